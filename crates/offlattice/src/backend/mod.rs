@@ -1,0 +1,26 @@
+//! Kernels for each kind of processor, chosen once at run time. The only unsafe code is here.
+//!
+//! | [`name`] | Needs |
+//! |---|---|
+//! | `avx2-vaes` | what `avx2` needs, VAES and VPCLMULQDQ |
+//! | `avx2` | x86-64 with AVX2, AES-NI, PCLMULQDQ, BMI1, BMI2 and POPCNT |
+//! | `portable` | nothing |
+//!
+//! With the `std` feature, setting the environment variable `OFFLATTICE_BACKEND` to one of these
+//! names, before the first operation, selects that back end if the processor can run it.
+
+#![allow(dead_code, unused_imports)]
+
+mod cpu;
+pub(crate) mod mceliece;
+mod secret;
+
+pub(crate) use cpu::Backend;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use cpu::{Avx2, Vaes};
+pub(crate) use secret::declassify;
+
+/// The name of the back end in use.
+pub fn name() -> &'static str {
+    Backend::current().name()
+}

@@ -1,0 +1,1 @@
+//! The NIST known-answer generator and its file format.

@@ -1,0 +1,1 @@
+//! Key files: PKCS#8 and SubjectPublicKeyInfo, in DER and PEM.

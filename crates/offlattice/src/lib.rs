@@ -1,0 +1,25 @@
+//! Post-quantum cryptography that does not rest on lattices.
+//!
+//! The crate needs only `alloc`. It picks the fastest [back end](backend) for the processor at run
+//! time, and every back end returns the same bytes.
+
+#![no_std]
+#![deny(unsafe_code)]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+#[allow(unsafe_code)]
+pub mod backend;
+#[forbid(unsafe_code)]
+mod error;
+#[forbid(unsafe_code)]
+pub mod kat;
+#[forbid(unsafe_code)]
+pub mod keyfile;
+#[forbid(unsafe_code)]
+pub mod mceliece;
+
+pub use error::{Error, Result};
+pub use {kem, rand_core, signature, zeroize};

@@ -1,0 +1,1 @@
+//! The Classic McEliece key encapsulation mechanism.

@@ -1,0 +1,108 @@
+"""The schemes: their names, kinds and standing. Sizes and parameters come from the bindings."""
+
+import difflib
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+
+from offlattice import _native
+from offlattice.errors import UnknownScheme
+
+
+class Kind(StrEnum):
+    """What a scheme does."""
+
+    SIGNATURE = "signature"
+
+
+class Status(StrEnum):
+    """How far a scheme can be trusted."""
+
+    CANDIDATE = "candidate"
+    SUPERSEDED = "superseded"
+    WEAKENED = "weakened"
+    RESEARCH = "research"
+    BROKEN = "broken"
+
+    @property
+    def insecure(self) -> bool:
+        """Whether making or using such a key has to be asked for in so many words."""
+        return self in (Status.RESEARCH, Status.BROKEN)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """One scheme, at one size and in one version."""
+
+    name: str  # in full, as in `mayo1-r3`
+    family: str  # `mayo`; also the folder of its core under rtl/
+    kind: Kind
+    status: Status
+    reason: str  # one sentence on the status
+    public_key_bytes: int
+    private_key_bytes: int
+    seed_bytes: int
+    signature_bytes: int
+    kat_title: str  # heads its known-answer file
+    aliases: tuple[str, ...] = ()
+
+
+_MAYO_STANDING = {
+    3: (
+        Status.CANDIDATE,
+        "In round 3 of NIST's process for additional signatures, and not yet a standard.",
+    ),
+    2: (
+        Status.SUPERSEDED,
+        "Round 3 replaced it after new attacks, one of which puts MAYO2 at about 113 bits.",
+    ),
+    1: (
+        Status.SUPERSEDED,
+        "Replaced by rounds 2 and 3, and kept for comparison with published figures.",
+    ),
+}
+
+
+def _mayo_entry(mayo: _native.MayoParameters) -> Entry:
+    status, reason = _MAYO_STANDING[mayo.round]
+    return Entry(
+        name=mayo.name,
+        family="mayo",
+        kind=Kind.SIGNATURE,
+        status=status,
+        reason=reason,
+        public_key_bytes=mayo.public_key_bytes,
+        private_key_bytes=mayo.seed_bytes,
+        seed_bytes=mayo.seed_bytes,
+        signature_bytes=mayo.signature_bytes,
+        kat_title=mayo.kat_title,
+        aliases=(mayo.name.removesuffix("-r3"),) if mayo.round == 3 else (),
+    )
+
+
+@cache
+def entries() -> tuple[Entry, ...]:
+    """Return every scheme, in the order in which `list` shows them."""
+    return tuple(map(_mayo_entry, _native.mayo_sets()))
+
+
+@cache
+def _by_name() -> dict[str, Entry]:
+    return {name: entry for entry in entries() for name in (*entry.aliases, entry.name)}
+
+
+def lookup(name: str) -> Entry:
+    """Find a scheme by its name in any letter case, or suggest the nearest one."""
+    known = _by_name()
+    wanted = str(name).lower()
+    if wanted in known:
+        return known[wanted]
+    nearest = max(known, key=lambda other: difflib.SequenceMatcher(a=wanted, b=other).ratio())
+    raise UnknownScheme(
+        f"unknown scheme {name!r}; the nearest is {nearest}, and `offlattice list` shows all"
+    )
+
+
+def mayo_parameters(entry: Entry) -> _native.MayoParameters:
+    """Return the dimensions and tables of a MAYO set."""
+    return _native.MayoParameters(entry.name)

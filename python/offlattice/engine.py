@@ -1,0 +1,100 @@
+"""What keys know of an engine: the part that computes, in software or in a core.
+
+An engine serves one scheme and hands out *handles*, its own form of a key. Software keeps the
+expanded key in a handle. A core has one key slot, so its handles keep bytes, and each operation
+locks the core and reloads the slot if another key is in it. Every method may be called from several
+threads at once.
+
+Before they call an engine, keys check the lengths of keys and signatures, that the operation suits
+the scheme's kind, and that `rng` returns as many bytes as were asked for. An engine that cannot do
+an operation raises `UnsupportedOperation`. What `rng` or a message's `read` raises passes through,
+and leaves the engine usable.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Protocol, TypeAlias, cast
+
+from offlattice.errors import InputError
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+CHUNK_BYTES = 1 << 18
+
+
+class Reader(Protocol):
+    """A file opened for reading in binary mode."""
+
+    def read(self, size: int, /) -> bytes | None: ...
+
+
+Message: TypeAlias = "Buffer | Reader"
+Rng: TypeAlias = Callable[[int], bytes]
+
+
+class PublicHandle(Protocol):
+    """A public key inside an engine."""
+
+    def verify(self, signature: bytes, message: Message, /) -> bool:
+        """Tell whether the signature is valid."""
+
+
+class PrivateHandle(Protocol):
+    """A private key inside an engine."""
+
+    def private_bytes(self) -> bytes:
+        """Return the private key in the specification's encoding."""
+
+    def public_bytes(self) -> bytes:
+        """Return the public key likewise, deriving it on first use if the key was loaded."""
+
+    def sign(self, message: Message, rng: Rng, /) -> bytes:
+        """Sign with one request to `rng`, for the randomizer. May raise `SigningFailed`."""
+
+
+class Engine(Protocol):
+    """One scheme on one kind of machine."""
+
+    @property
+    def last_cycles(self) -> int | None:
+        """Clock cycles of this thread's last operation; None before it, and in software."""
+
+    def generate(self, rng: Rng, /) -> PrivateHandle:
+        """Make a key with one request to `rng`, for the seed."""
+
+    def load_private(self, raw: bytes, /) -> PrivateHandle:
+        """Take a private key in the specification's encoding."""
+
+    def load_public(self, raw: bytes, /) -> PublicHandle:
+        """Take a public key in the specification's encoding."""
+
+
+def chunks(message: Message) -> Iterator[bytes]:
+    """Cut a message into non-empty pieces of bounded size. An empty message gives none."""
+    try:
+        view = memoryview(message)  # type: ignore[arg-type]
+    except TypeError:
+        if not hasattr(message, "read"):
+            raise InputError(
+                f"a message is bytes or a binary file, not {type(message).__name__}"
+            ) from None
+        return _file_chunks(cast(Reader, message))
+    return _buffer_chunks(view)
+
+
+def _buffer_chunks(view: memoryview) -> Iterator[bytes]:
+    with view:
+        flat = view.cast("B") if view.c_contiguous and view.nbytes else memoryview(view.tobytes())
+        with flat:
+            for start in range(0, len(flat), CHUNK_BYTES):
+                yield flat[start : start + CHUNK_BYTES].tobytes()
+
+
+def _file_chunks(file: Reader) -> Iterator[bytes]:
+    # Reading nothing shows a text file for what it is before it can fail to decode.
+    if isinstance(file.read(0), str):
+        raise InputError("the message file is open in text mode; open it with 'rb'")
+    while chunk := file.read(CHUNK_BYTES):
+        yield bytes(chunk)
+    if chunk is None:  # taking this for the end would sign half a message
+        raise InputError("the message file is non-blocking and ran dry; use a blocking one")

@@ -1,0 +1,67 @@
+"""Everything that offlattice raises. A message is one line that names the cause and the mend."""
+
+from typing import ClassVar
+
+
+class Error(Exception):
+    """The base of every error."""
+
+    exit_status: ClassVar[int] = 2
+
+
+class CheckFailed(Error):
+    """The inputs were well formed, and the answer is no."""
+
+    exit_status = 1
+
+
+class InvalidSignature(CheckFailed):
+    """The signature is not this key's signature of this message."""
+
+
+class SigningFailed(CheckFailed):
+    """Every signing attempt that the scheme allows has failed."""
+
+
+class Mismatch(CheckFailed):
+    """A core and the software gave different results."""
+
+
+class InputError(Error, ValueError):
+    """An argument or a file cannot be used."""
+
+
+class UnknownScheme(InputError):
+    """No scheme has this name."""
+
+
+class InsecureScheme(InputError):
+    """A `research` or `broken` scheme was asked for without `insecure`."""
+
+
+class InvalidKey(InputError):
+    """A key is malformed, or not of the kind or scheme that is needed."""
+
+
+class InvalidSetting(InputError):
+    """An engine, preset or core setting does not exist or cannot be built."""
+
+
+class UnsupportedOperation(InputError):
+    """The scheme, key or core cannot do this."""
+
+
+class FileError(InputError):
+    """A file cannot be read or written, or writing it would destroy something."""
+
+
+class ToolError(Error):
+    """A simulator, compiler or synthesis tool is missing or has failed."""
+
+    exit_status = 3
+
+
+class CoreError(Error):
+    """A core ended a command with an error, or did not end it."""
+
+    exit_status = 3

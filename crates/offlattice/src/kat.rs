@@ -1,1 +1,239 @@
-//! The NIST known-answer generator and its file format.
+//! NIST's known-answer tests: their random generator, their inputs and their `.rsp` files.
+//!
+//! A file is a [`header`] and then one record for each of the first [`RECORDS`] cases. For each,
+//! make a key and then sign or encapsulate, drawing from the one generator that the case gives.
+
+use alloc::{format, string::String, vec, vec::Vec};
+use core::{convert::Infallible, fmt};
+
+use aes::Aes256;
+use aes::cipher::{BlockCipherEncrypt, KeyInit};
+use rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
+
+/// The number of records in a complete file.
+pub const RECORDS: usize = 100;
+
+/// The seed of a [`Drbg`].
+pub type Seed = [u8; 48];
+
+/// The AES-256 CTR-DRBG of SP 800-90A, with no derivation function and no reseeding.
+///
+/// It is for known answers only, and does not wipe its state. Each request ends with an update, so
+/// two short requests give other bytes than one long one.
+#[derive(Clone)]
+pub struct Drbg {
+    cipher: Aes256,
+    counter: u128,
+}
+
+impl Drbg {
+    /// Starts a generator.
+    pub fn new(seed: &Seed) -> Self {
+        let mut drbg = Self {
+            cipher: Aes256::new(&[0; 32].into()),
+            counter: 0,
+        };
+        drbg.update(seed);
+        drbg
+    }
+
+    /// Answers one request.
+    pub fn fill(&mut self, bytes: &mut [u8]) {
+        self.keystream(bytes);
+        self.update(&[0; 48]);
+    }
+
+    fn keystream(&mut self, bytes: &mut [u8]) {
+        for chunk in bytes.chunks_mut(16) {
+            self.counter = self.counter.wrapping_add(1);
+            let mut block = self.counter.to_be_bytes().into();
+            self.cipher.encrypt_block(&mut block);
+            chunk.copy_from_slice(&block[..chunk.len()]);
+        }
+    }
+
+    fn update(&mut self, data: &Seed) {
+        let (mut key, mut counter) = ([0; 32], [0; 16]);
+        self.keystream(&mut key);
+        self.keystream(&mut counter);
+        for (byte, mask) in key.iter_mut().chain(&mut counter).zip(data) {
+            *byte ^= mask;
+        }
+        self.cipher = Aes256::new(&key.into());
+        self.counter = u128::from_be_bytes(counter);
+    }
+
+    /// The generator that the inputs of every file come from.
+    fn for_inputs() -> Self {
+        Self::new(&core::array::from_fn(|i| i as u8))
+    }
+
+    fn next_seed(&mut self) -> Seed {
+        let mut seed = [0; 48];
+        self.fill(&mut seed);
+        seed
+    }
+}
+
+impl fmt::Debug for Drbg {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Drbg").finish_non_exhaustive()
+    }
+}
+
+impl TryRng for Drbg {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.fill(bytes);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Drbg {}
+
+/// The first lines of a file, for a title such as `MAYO-1`.
+pub fn header(title: &str) -> String {
+    format!("# {title}\n\n")
+}
+
+/// The inputs of one record of a signature scheme's file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SignatureCase {
+    /// The record's number, from 0.
+    pub count: usize,
+    /// Seeds the generator for key generation and signing.
+    pub seed: Seed,
+    /// The message to sign.
+    pub message: Vec<u8>,
+}
+
+/// The cases for a signature scheme, without end.
+pub fn signature_cases() -> impl Iterator<Item = SignatureCase> + Send + Sync {
+    let mut drbg = Drbg::for_inputs();
+    (0..).map(move |count| {
+        let seed = drbg.next_seed();
+        let mut message = vec![0; 33 * (count + 1)];
+        drbg.fill(&mut message);
+        SignatureCase {
+            count,
+            seed,
+            message,
+        }
+    })
+}
+
+impl SignatureCase {
+    /// The generator for this case.
+    pub fn rng(&self) -> Drbg {
+        Drbg::new(&self.seed)
+    }
+
+    /// The text of the record, with the empty line that ends it.
+    pub fn record(&self, public_key: &[u8], private_key: &[u8], signature: &[u8]) -> String {
+        let signed = [signature, &self.message].concat();
+        record(&[
+            ("count", &self.count),
+            ("seed", &hex::encode_upper(self.seed)),
+            ("mlen", &self.message.len()),
+            ("msg", &hex::encode_upper(&self.message)),
+            ("pk", &hex::encode_upper(public_key)),
+            ("sk", &hex::encode_upper(private_key)),
+            ("smlen", &signed.len()),
+            ("sm", &hex::encode_upper(&signed)),
+        ])
+    }
+}
+
+/// The inputs of one record of a KEM's file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct KemCase {
+    /// The record's number, from 0.
+    pub count: usize,
+    /// Seeds the generator for key generation and encapsulation.
+    pub seed: Seed,
+}
+
+/// The cases for a KEM, without end.
+pub fn kem_cases() -> impl Iterator<Item = KemCase> + Send + Sync {
+    let mut drbg = Drbg::for_inputs();
+    (0..).map(move |count| KemCase {
+        count,
+        seed: drbg.next_seed(),
+    })
+}
+
+impl KemCase {
+    /// The generator for this case.
+    pub fn rng(&self) -> Drbg {
+        Drbg::new(&self.seed)
+    }
+
+    /// The text of the record, with the empty line that ends it.
+    pub fn record(
+        &self,
+        public_key: &[u8],
+        private_key: &[u8],
+        ciphertext: &[u8],
+        secret: &[u8],
+    ) -> String {
+        record(&[
+            ("count", &self.count),
+            ("seed", &hex::encode_upper(self.seed)),
+            ("pk", &hex::encode_upper(public_key)),
+            ("sk", &hex::encode_upper(private_key)),
+            ("ct", &hex::encode_upper(ciphertext)),
+            ("ss", &hex::encode_upper(secret)),
+        ])
+    }
+}
+
+fn record(fields: &[(&str, &dyn fmt::Display)]) -> String {
+    let lines = fields
+        .iter()
+        .map(|(name, value)| format!("{name} = {value}\n"));
+    lines.chain(["\n".into()]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_case_is_nists() {
+        let case = signature_cases().next().unwrap();
+        assert!(hex::encode(case.seed).starts_with("061550234d158c5ec95595fe04ef7a25"));
+        assert!(hex::encode(&case.message).starts_with("d81c4d8d734fcbfbeade3d3f8a039faa"));
+        let mut drawn = [0; 16];
+        case.rng().fill(&mut drawn);
+        assert_eq!(hex::encode(drawn), "7c9935a0b07694aa0c6d10e4db6b1add");
+    }
+
+    #[test]
+    fn only_signature_cases_draw_a_message_between_seeds() {
+        assert!(
+            hex::encode(signature_cases().nth(1).unwrap().seed).starts_with("64335bf29e5de628")
+        );
+        assert!(hex::encode(kem_cases().nth(1).unwrap().seed).starts_with("d81c4d8d734fcbfb"));
+    }
+
+    #[test]
+    fn a_kem_record_has_nists_fields() {
+        let case = kem_cases().next().unwrap();
+        let seed = hex::encode_upper(case.seed);
+        assert_eq!(
+            case.record(&[0xab], &[1], &[2], &[3, 4]),
+            format!("count = 0\nseed = {seed}\npk = AB\nsk = 01\nct = 02\nss = 0304\n\n")
+        );
+    }
+}

@@ -35,19 +35,20 @@ module ol_aes_ctr_pipelined #(
       else if (store_key_q[round]) key_q <= scheduled;
 
     for (genvar unit = 0; unit < Units; unit++) begin : gen_unit
+      localparam bit Last = round == 9;
       logic [127:0] block, state_d, state_q;
       if (round == 0) begin : gen_counter
         assign block = whitened_iv_q ^ ol_aes_pkg::counter_block(index_q + 16'(unit));
       end else begin : gen_chain
         assign block = gen_round[round-1].gen_unit[unit].state_q;
       end
-      ol_aes_round #(.MayMix(round != 9), .MaySkip(round == 9)) u_round (
-        .state_i(block), .key_i(key_q), .last_i(round == 9), .state_o(state_d)
+      ol_aes_round #(.MayMix(!Last), .MaySkip(Last)) u_round (
+        .state_i(block), .key_i(key_q), .last_i(Last), .state_o(state_d)
       );
       always_ff @(posedge clk_i)
         if (clear_i) state_q <= '0;
         else if (advance) state_q <= state_d;
-      if (round == 9) begin : gen_output
+      if (Last) begin : gen_output
         assign out_data_o[128*unit+:128] = state_q;
       end
     end

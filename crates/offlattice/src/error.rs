@@ -48,7 +48,6 @@ pub enum Error {
 
 impl Error {
     /// Checks that the input called `what` has exactly `expected` bytes.
-    #[allow(dead_code)]
     pub(crate) fn check_length(what: &'static str, bytes: &[u8], expected: usize) -> Result<()> {
         match bytes.len() {
             actual if actual == expected => Ok(()),

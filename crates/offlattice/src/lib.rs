@@ -19,6 +19,8 @@ pub mod kat;
 #[forbid(unsafe_code)]
 pub mod keyfile;
 #[forbid(unsafe_code)]
+pub mod mayo;
+#[forbid(unsafe_code)]
 pub mod mceliece;
 
 pub use error::{Error, Result};

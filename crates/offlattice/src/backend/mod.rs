@@ -12,13 +12,16 @@
 #![allow(dead_code, unused_imports)]
 
 mod cpu;
+pub(crate) mod mayo;
 pub(crate) mod mceliece;
+mod scratch;
 mod secret;
 
 pub(crate) use cpu::Backend;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use cpu::{Avx2, Vaes};
-pub(crate) use secret::declassify;
+pub(crate) use scratch::{Scratch, carve};
+pub(crate) use secret::{declassify, wiping_stack};
 
 /// The name of the back end in use.
 pub fn name() -> &'static str {

@@ -25,3 +25,18 @@ pub(crate) fn declassify<T: ?Sized>(value: &mut T) {
     #[cfg(not(target_arch = "x86_64"))]
     core::hint::black_box(value);
 }
+
+/// Runs `operation`, then wipes the stack below the caller, where it may have spilled secrets.
+#[inline]
+pub(crate) fn wiping_stack<R>(operation: impl FnOnce() -> R) -> R {
+    /// More than any operation that calls this takes in an optimised build.
+    const DEPTH: usize = 32 << 10;
+
+    #[inline(never)]
+    fn in_own_frame<R>(operation: impl FnOnce() -> R) -> R {
+        operation()
+    }
+    let result = in_own_frame(operation);
+    zeroize::zeroize_stack::<DEPTH>();
+    result
+}

@@ -1,0 +1,55 @@
+//! What MAYO derives with SHAKE256.
+
+use shake::{ExtendableOutput, Shake256, Update};
+
+use super::params::{MAX_ENTRY_LEN, Params};
+use crate::backend::mayo::{Kernels, Keystream};
+
+/// Fills `output` with SHAKE256 of the concatenated `parts`.
+pub(super) fn shake(_kernels: Kernels, output: &mut [u8], parts: &[&[u8]]) {
+    let mut shake = Shake256::default();
+    parts.iter().for_each(|part| shake.update(part));
+    shake.finalize_xof_into(output);
+}
+
+/// The public values that a message and a salt fix.
+pub(super) struct Target<'a> {
+    hash: [u8; MAX_ENTRY_LEN + 32],
+    entry_len: usize,
+    /// The n coefficients of the linear term, if the set has one.
+    pub(super) lambda: Option<&'a [u8]>,
+}
+
+impl<'a> Target<'a> {
+    pub(super) fn scratch_len(params: &Params) -> usize {
+        Keystream::buffer_len(params.n * params.entry_len())
+    }
+
+    pub(super) fn new(
+        kernels: Kernels,
+        params: &Params,
+        digest: &[u8],
+        salt: &[u8],
+        scratch: &'a mut [u8],
+    ) -> Self {
+        let entry_len = params.entry_len();
+        let mut hash = [0; MAX_ENTRY_LEN + 32];
+        shake(kernels, &mut hash, &[digest, salt]);
+        let lambda = params.has_linear_term().then(|| {
+            let (key, iv) = hash[entry_len..][..32].split_at(16);
+            &*kernels
+                .keystream(key, iv)
+                .read(0..params.n * entry_len, scratch)
+        });
+        Self {
+            hash,
+            entry_len,
+            lambda,
+        }
+    }
+
+    /// The value t that the whipped map must take.
+    pub(super) fn value(&self) -> &[u8] {
+        &self.hash[..self.entry_len]
+    }
+}

@@ -1,0 +1,169 @@
+//! The private key type.
+
+use alloc::boxed::Box;
+use core::fmt;
+
+use once_cell::race::OnceBox;
+use rand_core::TryCryptoRng;
+use subtle::ConstantTimeEq;
+use zeroize::{ZeroizeOnDrop, Zeroizing};
+
+use super::cache::Cache;
+use super::keygen::{self, ExpandedSecret};
+use super::params::MAX_SEED_LEN;
+use super::{Digest, Params, PublicKey, Signature, signing};
+use crate::backend::mayo::Kernels;
+use crate::backend::wiping_stack;
+use crate::{Error, Result};
+
+/// A private key. Threads can share it, and it is wiped when dropped.
+///
+/// [`signature::RandomizedSigner`] is the usual way to sign. [`signature::Signer`] signs
+/// deterministically, with a randomizer of zeros.
+pub struct PrivateKey {
+    params: &'static Params,
+    // Boxed, so that moving the key leaves no copy behind.
+    seed: Zeroizing<Box<[u8]>>,
+    public: OnceBox<PublicKey>,
+    expanded: Cache<ExpandedSecret>,
+}
+
+impl PrivateKey {
+    /// Makes a key from one request to `rng` for [`Params::seed_len`] bytes.
+    pub fn generate<R: TryCryptoRng + ?Sized>(
+        params: &'static Params,
+        rng: &mut R,
+    ) -> Result<Self> {
+        let mut key = Self::new(params, &[0; MAX_SEED_LEN][..params.seed_len()]);
+        rng.try_fill_bytes(&mut key.seed).map_err(|_| Error::Rng)?;
+        Ok(key)
+    }
+
+    /// Takes a seed, which is the specification's encoding of a private key.
+    pub fn from_seed(params: &'static Params, seed: &[u8]) -> Result<Self> {
+        Error::check_length("private key", seed, params.seed_len())?;
+        Ok(Self::new(params, seed))
+    }
+
+    fn new(params: &'static Params, seed: &[u8]) -> Self {
+        let seed = Zeroizing::new(seed.into());
+        Self {
+            params,
+            seed,
+            public: OnceBox::new(),
+            expanded: Cache::new(),
+        }
+    }
+
+    /// The key's parameter set.
+    pub fn params(&self) -> &'static Params {
+        self.params
+    }
+
+    /// The secret seed.
+    pub fn seed(&self) -> &[u8] {
+        &self.seed
+    }
+
+    /// The public key, which the first call computes.
+    pub fn public_key(&self) -> &PublicKey {
+        self.public.get_or_init(|| {
+            let bytes =
+                wiping_stack(|| keygen::public_key(Kernels::current(), self.params, &self.seed));
+            Box::new(PublicKey::new(self.params, bytes))
+        })
+    }
+
+    /// Expands the key now instead of at its second signature.
+    pub fn expand(&self) {
+        self.expanded.force(|| self.expansion());
+    }
+
+    fn expansion(&self) -> ExpandedSecret {
+        wiping_stack(|| ExpandedSecret::new(Kernels::current(), self.params, &self.seed))
+    }
+
+    /// Signs `message` with a randomizer of [`Params::seed_len`] bytes.
+    pub fn sign_with_randomizer(&self, message: &[u8], randomizer: &[u8]) -> Result<Signature> {
+        self.sign_digest_with_randomizer(&Digest::of(self.params, message), randomizer)
+    }
+
+    /// Signs a hashed message, with one request to `rng` for the randomizer.
+    pub fn sign_digest<R: TryCryptoRng + ?Sized>(
+        &self,
+        digest: &Digest,
+        rng: &mut R,
+    ) -> Result<Signature> {
+        let mut randomizer = Zeroizing::new([0; MAX_SEED_LEN]);
+        let randomizer = &mut randomizer[..self.params.seed_len()];
+        rng.try_fill_bytes(randomizer).map_err(|_| Error::Rng)?;
+        self.sign_digest_with_randomizer(digest, randomizer)
+    }
+
+    /// Signs a hashed message with a randomizer of [`Params::seed_len`] bytes.
+    pub fn sign_digest_with_randomizer(
+        &self,
+        digest: &Digest,
+        randomizer: &[u8],
+    ) -> Result<Signature> {
+        Error::check_length("randomizer", randomizer, self.params.seed_len())?;
+        let request = signing::Request {
+            seed: &self.seed,
+            digest: digest.bytes_for(self.params)?,
+            randomizer,
+        };
+        let expanded = self.expanded.for_use(|| self.expansion());
+        wiping_stack(|| signing::sign(Kernels::current(), self.params, expanded, &request))
+            .map(Signature)
+    }
+}
+
+impl signature::Signer<Signature> for PrivateKey {
+    fn try_sign(&self, message: &[u8]) -> signature::Result<Signature> {
+        Ok(self.sign_with_randomizer(message, &[0; MAX_SEED_LEN][..self.params.seed_len()])?)
+    }
+}
+
+impl signature::RandomizedSigner<Signature> for PrivateKey {
+    fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        message: &[u8],
+    ) -> signature::Result<Signature> {
+        Ok(self.sign_digest(&Digest::of(self.params, message), rng)?)
+    }
+}
+
+impl signature::Keypair for PrivateKey {
+    type VerifyingKey = PublicKey;
+
+    fn verifying_key(&self) -> PublicKey {
+        self.public_key().clone()
+    }
+}
+
+/// A clone starts out compact.
+impl Clone for PrivateKey {
+    fn clone(&self) -> Self {
+        Self::new(self.params, &self.seed)
+    }
+}
+
+/// Compares the seeds in constant time.
+impl PartialEq for PrivateKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.params == other.params && bool::from(self.seed().ct_eq(other.seed()))
+    }
+}
+
+impl Eq for PrivateKey {}
+
+impl ZeroizeOnDrop for PrivateKey {}
+
+impl fmt::Debug for PrivateKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PrivateKey")
+            .field("params", self.params)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,119 @@
+//! The public key type.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use super::cache::Cache;
+use super::params::PUBLIC_SEED_LEN;
+use super::products::ExpandedMap;
+use super::{Digest, Params, Signature, verification};
+use crate::backend::mayo::Kernels;
+use crate::{Error, Result};
+
+/// A public key. Threads can share it.
+pub struct PublicKey {
+    params: &'static Params,
+    bytes: Vec<u8>,
+    expanded: Cache<ExpandedMap>,
+}
+
+impl PublicKey {
+    /// Takes the specification's encoding. Any bytes of the right length are a key.
+    pub fn from_bytes(params: &'static Params, bytes: &[u8]) -> Result<Self> {
+        Error::check_length("public key", bytes, params.public_key_len())?;
+        Ok(Self::new(params, bytes.into()))
+    }
+
+    pub(super) fn new(params: &'static Params, bytes: Vec<u8>) -> Self {
+        Self {
+            params,
+            bytes,
+            expanded: Cache::new(),
+        }
+    }
+
+    /// The key's parameter set.
+    pub fn params(&self) -> &'static Params {
+        self.params
+    }
+
+    /// The specification's encoding.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Expands the key now instead of at its second verification.
+    pub fn expand(&self) {
+        self.expanded.force(|| self.expansion());
+    }
+
+    fn expansion(&self) -> ExpandedMap {
+        ExpandedMap::new(
+            Kernels::current(),
+            self.params,
+            &self.bytes[..PUBLIC_SEED_LEN],
+        )
+    }
+
+    /// Checks a raw signature. A wrong length is an [`Error::InvalidSignature`] like any other.
+    pub fn verify_bytes(&self, message: &[u8], signature: &[u8]) -> Result<()> {
+        self.verify_digest(&Digest::of(self.params, message), signature)
+    }
+
+    /// Checks a raw signature of a hashed message.
+    pub fn verify_digest(&self, digest: &Digest, signature: &[u8]) -> Result<()> {
+        let digest = digest.bytes_for(self.params)?;
+        let expanded = self.expanded.for_use(|| self.expansion());
+        verification::verify(
+            Kernels::current(),
+            self.params,
+            &self.bytes,
+            expanded,
+            digest,
+            signature,
+        )
+    }
+}
+
+impl signature::Verifier<Signature> for PublicKey {
+    fn verify(&self, message: &[u8], signature: &Signature) -> signature::Result<()> {
+        Ok(self.verify_bytes(message, signature.as_bytes())?)
+    }
+}
+
+impl AsRef<[u8]> for PublicKey {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+/// A clone starts out compact.
+impl Clone for PublicKey {
+    fn clone(&self) -> Self {
+        Self::new(self.params, self.bytes.clone())
+    }
+}
+
+impl PartialEq for PublicKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.params == other.params && self.bytes == other.bytes
+    }
+}
+
+impl Eq for PublicKey {}
+
+impl Hash for PublicKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bytes.hash(state);
+    }
+}
+
+impl fmt::Debug for PublicKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PublicKey")
+            .field("params", self.params)
+            .field("seed", &hex::encode(&self.bytes[..PUBLIC_SEED_LEN]))
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,3 @@
+//! MAYO through its public interface.
+
+mod known_answers;

@@ -36,7 +36,7 @@ module ol_shake256 (
     turn   = 1'b1;
     padded = 1'b0;  // the domain byte is in this word or an earlier one
     addend = '0;
-    unique case (mode_q)
+    case (mode_q)
       Absorb: begin
         turn   = in_valid_i;
         addend = in_data_i;

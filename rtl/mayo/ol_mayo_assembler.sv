@@ -25,9 +25,12 @@ module ol_mayo_assembler (
     end
   end
 
-  assign in_ready_o = !out_valid_o || out_ready_i;
-
-  always_ff @(posedge clk_i)
-    if (clear_i) {out_valid_o, out_element_o} <= '0;
-    else if (in_ready_o) {out_valid_o, out_element_o} <= in_valid_i ? {1'b1, vinegar ^ oil} : '0;
+  // The buffer keeps the output's back-pressure off the sequencer's critical path.
+  ol_stream_skid #(.Width(4)) u_buffer (
+    .clk_i, .clear_i, .in_valid_i, .in_ready_o, .out_valid_o, .out_ready_i,
+    .drop_i    (1'b0),
+    .admit_i   (1'b1),
+    .in_data_i (vinegar ^ oil),
+    .out_data_o(out_element_o)
+  );
 endmodule

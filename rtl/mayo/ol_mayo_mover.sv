@@ -6,7 +6,7 @@ module ol_mayo_mover (
   input  logic                wipe_i,  // with clear_i: zeroes word wipe_addr_i of the store
   input  logic [7:0]          wipe_addr_i,
   input  ol_mayo_pkg::move_t  move_i,
-  output logic                moved_pulse_o,
+  output logic                moved_pulse_o,  // move_i may change in the next cycle
   // Sources
   input  logic                in_valid_i,
   output logic                in_ready_o,
@@ -57,7 +57,7 @@ module ol_mayo_mover (
   assign nibbles     = string_ends ? move_i.tail : move_i.width;
   assign read_addr   = move_i.store_addr[StoreBits-1:0] + piece_q[StoreBits-1:0];
 
-  assign available = !flush_q && (((from_input || from_hash) && cut_valid) || from_store
+  assign available = !moved_pulse_o && (((from_input || from_hash) && cut_valid) || from_store
                   || (from_entropy && entropy_valid_i) || (from_port && port_valid_i)
                   || (from_signature && signature_valid_i) || from_attempt || move_i.zeros);
   assign word      = (from_input || from_hash ? cut_data : '0) | (from_store ? store_data : '0)
@@ -67,10 +67,9 @@ module ol_mayo_mover (
 
   assign deliver_o = (!sinks_o.hash || hash_ready) && (!sinks_o.port || port_ready_i)
                   && (!sinks_o.random || random_ready_i) && (!sinks_o.out || out_ready_i);
-  assign room      = deliver_o && !flush_q;
+  assign room      = deliver_o && !moved_pulse_o;
   assign take      = available && deliver_o;
 
-  assign moved_pulse_o     = take && move_ends;
   assign in_ready_o        = from_input && cut_ready;
   assign entropy_ready_o   = from_entropy && room;
   assign signature_ready_o = from_signature && room;
@@ -115,11 +114,12 @@ module ol_mayo_mover (
 
   always_ff @(posedge clk_i)
     if (clear_i) begin
-      {string_q, piece_q, flush_q, restart_hash_q, write_addr_q} <= '0;
+      {string_q, piece_q, moved_pulse_o, flush_q, restart_hash_q, write_addr_q} <= '0;
       {sinks_o, word_o, nibbles_o, string_o, piece_o, string_ends_o, move_ends_o, sink_ends_o} <= '0;
     end else begin
-      flush_q        <= moved_pulse_o && move_i.ends_source;
-      restart_hash_q <= moved_pulse_o && move_i.ends_source && from_hash;
+      moved_pulse_o  <= take && move_ends;
+      flush_q        <= take && move_ends && move_i.ends_source;
+      restart_hash_q <= take && move_ends && move_i.ends_source && from_hash;
       if (deliver_o) sinks_o <= available ? move_i.sinks : '0;
       if (take) begin
         word_o    <= word;

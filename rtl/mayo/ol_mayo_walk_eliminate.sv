@@ -55,7 +55,7 @@ module ol_mayo_walk_eliminate (
       {vector_q, oil_q, slot_q, group_q} <= '0;
       stage_q <= Open;
     end else if (step_i) begin
-      unique case (stage_q)
+      case (stage_q)
         Open: begin
           {slot_q, group_q} <= {vector_q, ol_mayo_pkg::group_of(oil_q)};
           stage_q <= AwaitFetch;

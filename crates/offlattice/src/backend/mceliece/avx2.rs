@@ -1,0 +1,250 @@
+//! Vectors in AVX2 registers.
+//!
+//! [`Ymm`] is private, and code elsewhere gets hold of the type only from [`run`], which takes the
+//! proof that the processor has AVX2. Every SAFETY comment that says "AVX2" relies on that.
+
+use core::arch::x86_64::*;
+use core::mem::transmute;
+use core::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::memory::{Plain, cast};
+use super::tiles::Tile;
+use super::{Job, Vector};
+use crate::backend::Avx2;
+
+pub(super) fn run<J: Job>(_proof: Avx2, job: J) -> J::Output {
+    Ymm::kernel(|| job.run::<Ymm>())
+}
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+struct Ymm(__m256i);
+
+// SAFETY: `__m256i` is 32 bytes of any value.
+unsafe impl Plain for Ymm {
+    // SAFETY: as above.
+    const ZERO: Self = unsafe { transmute([0u8; 32]) };
+}
+
+/// Evaluates intrinsics that touch only registers.
+macro_rules! avx2 {
+    ($intrinsics:expr) => {
+        // SAFETY: AVX2.
+        unsafe { $intrinsics }
+    };
+}
+
+macro_rules! bitwise {
+    ($($operator:ident $method:ident $intrinsic:ident),*) => {$(
+        impl $operator for Ymm {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(avx2!($intrinsic(self.0, other.0)))
+            }
+        }
+    )*};
+}
+bitwise!(BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
+
+impl Not for Ymm {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self::splat64(!0)
+    }
+}
+
+#[inline(always)]
+fn count(bits: usize) -> __m128i {
+    avx2!(_mm_cvtsi32_si128(bits as i32))
+}
+
+impl Vector for Ymm {
+    #[inline(always)]
+    fn kernel<R>(body: impl FnOnce() -> R) -> R {
+        #[inline(never)]
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+        fn with_avx2<R>(body: impl FnOnce() -> R) -> R {
+            body()
+        }
+        // SAFETY: AVX2, whose proof covers the other three features.
+        unsafe { with_avx2(body) }
+    }
+
+    #[inline(always)]
+    fn load(bytes: &[u8; 32]) -> Self {
+        // SAFETY: AVX2, and the load takes 32 bytes at any alignment.
+        Self(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn from_limbs([a, b, c, d]: [u64; 4]) -> Self {
+        Self(avx2!(_mm256_setr_epi64x(
+            a as i64, b as i64, c as i64, d as i64
+        )))
+    }
+
+    #[inline(always)]
+    fn limbs(self) -> [u64; 4] {
+        cast(&[self])[0]
+    }
+
+    #[inline(always)]
+    fn splat16(lane: u16) -> Self {
+        Self(avx2!(_mm256_set1_epi16(lane as i16)))
+    }
+
+    #[inline(always)]
+    fn splat32(lane: u32) -> Self {
+        Self(avx2!(_mm256_set1_epi32(lane as i32)))
+    }
+
+    #[inline(always)]
+    fn splat64(lane: u64) -> Self {
+        Self(avx2!(_mm256_set1_epi64x(lane as i64)))
+    }
+
+    #[inline(always)]
+    fn shl64(self, bits: usize) -> Self {
+        Self(avx2!(_mm256_sll_epi64(self.0, count(bits))))
+    }
+
+    #[inline(always)]
+    fn shr64(self, bits: usize) -> Self {
+        Self(avx2!(_mm256_srl_epi64(self.0, count(bits))))
+    }
+
+    #[inline(always)]
+    fn next_limbs(self, above: Self) -> Self {
+        let middle = avx2!(_mm256_permute2x128_si256::<0x21>(self.0, above.0));
+        Self(avx2!(_mm256_alignr_epi8::<8>(middle, self.0)))
+    }
+
+    #[inline(always)]
+    fn eq16(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn spread16(self, bit: usize) -> Self {
+        Self(avx2!(_mm256_srai_epi16::<15>(self.shl64(15 - bit).0)))
+    }
+
+    #[inline(always)]
+    fn spread32(self, bit: usize) -> Self {
+        Self(avx2!(_mm256_srai_epi32::<31>(self.shl64(31 - bit).0)))
+    }
+
+    #[inline(always)]
+    fn spread64(self, bit: usize) -> Self {
+        Self(avx2!(_mm256_cmpgt_epi64(
+            Self::ZERO.0,
+            self.shl64(63 - bit).0
+        )))
+    }
+
+    #[inline(always)]
+    fn signs32(self) -> u8 {
+        avx2!(_mm256_movemask_ps(_mm256_castsi256_ps(self.0))) as u8
+    }
+
+    #[inline(always)]
+    fn one_hot32(self, base: Self) -> Self {
+        let exponent = avx2!(_mm256_sub_epi32(self.0, base.0));
+        Self(avx2!(_mm256_sllv_epi32(Self::splat32(1).0, exponent)))
+    }
+
+    #[inline(always)]
+    fn min_max32(self, other: Self) -> (Self, Self) {
+        let (a, b) = (self.0, other.0);
+        avx2!((Self(_mm256_min_epi32(a, b)), Self(_mm256_max_epi32(a, b))))
+    }
+
+    #[inline(always)]
+    fn min_max64(self, other: Self) -> (Self, Self) {
+        self.swap_where(other, Self(avx2!(_mm256_cmpgt_epi64(self.0, other.0))))
+    }
+
+    #[inline(always)]
+    fn exchange(self, other: Self, level: usize) -> (Self, Self) {
+        let (a, b) = (self.0, other.0);
+        let (low, high) = match level {
+            0..4 => return self.exchange_in_limbs(other, level),
+            4 => avx2!((
+                _mm256_blend_epi16::<0xaa>(a, _mm256_slli_epi32::<16>(b)),
+                _mm256_blend_epi16::<0xaa>(_mm256_srli_epi32::<16>(a), b),
+            )),
+            5 => avx2!((
+                _mm256_blend_epi32::<0xaa>(a, _mm256_slli_epi64::<32>(b)),
+                _mm256_blend_epi32::<0xaa>(_mm256_srli_epi64::<32>(a), b),
+            )),
+            6 => avx2!((_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b))),
+            _ => avx2!((
+                _mm256_permute2x128_si256::<0x20>(a, b),
+                _mm256_permute2x128_si256::<0x31>(a, b),
+            )),
+        };
+        (Self(low), Self(high))
+    }
+
+    #[inline(always)]
+    fn add_product(sum: &mut [Tile<Self>], left: &[Tile<Self>], right: &[Tile<Self>; 2]) {
+        // SAFETY: AVX2.
+        unsafe { add_product(sum, left, right) }
+    }
+}
+
+/// `SUBSETS[g][i]` makes `vpshufb` put byte 4g + i in the places whose number has bit i set.
+const SUBSETS: [[[u8; 32]; 4]; 4] = {
+    let mut patterns = [[[0x80; 32]; 4]; 4];
+    let mut n = 0;
+    while n < 16 * 32 {
+        let (byte, place) = (n / 32, n % 32);
+        if place >> (byte % 4) & 1 == 1 {
+            patterns[byte / 4][byte % 4][place] = byte as u8;
+        }
+        n += 1;
+    }
+    patterns
+};
+
+/// The method of the four Russians, with each table in a register.
+///
+/// A table has the 16 sums of four rows of `right`, for 8 columns. One `vpshufb` looks up a nibble
+/// of 32 rows of `left` in it, which does the work of 1024 bit multiplications.
+#[inline(never)]
+#[target_feature(enable = "avx2")]
+fn add_product(sum: &mut [Tile<Ymm>], left: &[Tile<Ymm>], right: &[Tile<Ymm>; 2]) {
+    // Indexed by tile, nibble and column byte. The halves of a vector serve rows 16 apart.
+    let mut tables = [[[Ymm::ZERO; 8]; 4]; 2];
+    for (tables, tile) in tables.iter_mut().zip(right) {
+        for (tables, patterns) in tables.iter_mut().zip(&SUBSETS) {
+            for (table, rows) in tables.iter_mut().zip(tile) {
+                let pick = |i: usize| Ymm(_mm256_shuffle_epi8(rows.0, Ymm::load(&patterns[i]).0));
+                *table = pick(0) ^ pick(1) ^ pick(2) ^ pick(3);
+            }
+        }
+    }
+    let tables: &[[[[u8; 16]; 2]; 8]] = cast(&tables);
+
+    let nibble = Ymm::splat16(0x0f0f);
+    for (sum, left) in sum.iter_mut().zip(left) {
+        let mut total = *sum;
+        for (k, &byte) in left.iter().enumerate() {
+            let first = k / 4 * 4 + k % 2 * 2;
+            let half = k / 2 % 2;
+            for (tables, index) in [(&tables[first], byte), (&tables[first + 1], byte.shr64(4))] {
+                for (total, table) in total.iter_mut().zip(tables) {
+                    // SAFETY: the load takes 16 bytes at any alignment.
+                    let table = unsafe { _mm_loadu_si128(table[half].as_ptr().cast()) };
+                    let table = _mm256_broadcastsi128_si256(table);
+                    *total = *total ^ Ymm(_mm256_shuffle_epi8(table, (index & nibble).0));
+                }
+            }
+        }
+        *sum = total;
+    }
+}

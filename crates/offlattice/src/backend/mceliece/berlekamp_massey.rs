@@ -1,0 +1,112 @@
+//! Berlekamp–Massey without inversions and without inner products.
+//!
+//! Sarwate and Shanbhag's reformulation updates the product Λ·S beside Λ, so each discrepancy is
+//! there to be read. Round r needs only the 2t − r − 1 later coefficients of the product and r + 1
+//! of Λ, so the two share one register of 2t lanes that moves down a lane each round.
+
+use super::memory::Plain;
+use super::sliced::{Sliced, below, sum_of_products};
+use super::{Buffer, Field, Vector, cast, cast_mut, mask};
+
+/// Finds the shortest linear recurrence that the first 2t `sums` obey, and returns its length.
+///
+/// If that is t, `sums` becomes a multiple of its characteristic polynomial, x^t·Λ(1/x).
+pub(crate) fn locate<V: Vector>(field: Field, t: usize, sums: &mut [Sliced<V>]) -> u64 {
+    let groups = (2 * t).div_ceil(256);
+    let mut current = Buffer::from_slice(&sums[..groups]);
+    let mut earlier = Buffer::<Sliced<V>>::zeroed(groups);
+    let length = field.kernel::<V, _>(
+        #[inline(always)]
+        |field| rounds(field, t, &mut current, &mut earlier),
+    );
+    reverse(field, t, &current, sums);
+    length
+}
+
+#[inline(always)]
+fn rounds<V: Vector>(
+    field: Field,
+    t: usize,
+    current: &mut [Sliced<V>],
+    earlier: &mut [Sliced<V>],
+) -> u64 {
+    let m = field.bits();
+    for (i, group) in current.iter_mut().enumerate() {
+        for plane in &mut group[..m] {
+            *plane = *plane & below(2 * t, i);
+        }
+    }
+    let mut discrepancy = Sliced::<V>::ZERO;
+    let mut earlier_discrepancy = Sliced::<V>::ZERO;
+    earlier_discrepancy[0] = !V::ZERO;
+    let mut length = 0u64;
+
+    for round in 0..2 * t {
+        // The lowest lane leaves as the discrepancy.
+        let mut any = V::ZERO;
+        for plane in 0..m {
+            discrepancy[plane] = V::splat64(current[0][plane].limbs()[0]).spread64(0);
+            any = any | discrepancy[plane];
+        }
+        let mut above = Sliced::<V>::ZERO;
+        for group in current.iter_mut().rev() {
+            for plane in 0..m {
+                let old = group[plane];
+                group[plane] = old.shr64(1) | old.next_limbs(above[plane]).shl64(63);
+                above[plane] = old;
+            }
+        }
+        // Λ starts as 1. Its constant term is now in the lane `border`.
+        let border = 2 * t - 1 - round;
+        let border_bit = V::splat32(border as u32 % 256).one_hot32(lane_starts());
+        if round == 0 {
+            current[border / 256][0] = current[border / 256][0] | border_bit;
+        }
+        for plane in &mut earlier[border / 256][..m] {
+            *plane = *plane & !border_bit;
+        }
+
+        let short = !mask::less(round as u64, length << 1);
+        let grows = any.limbs()[0] & short;
+        length ^= (length ^ (round as u64 + 1).wrapping_sub(length)) & grows;
+        let grows = V::splat64(grows);
+
+        for (current, earlier) in current.iter_mut().zip(earlier.iter_mut()) {
+            let next = sum_of_products(
+                field,
+                [(current, &earlier_discrepancy), (earlier, &discrepancy)],
+            );
+            for plane in 0..m {
+                earlier[plane] = earlier[plane].swap_where(current[plane], grows).0;
+                current[plane] = next[plane];
+            }
+        }
+        for plane in 0..m {
+            earlier_discrepancy[plane] = earlier_discrepancy[plane]
+                .swap_where(discrepancy[plane], grows)
+                .0;
+        }
+    }
+    length
+}
+
+/// The position at which each 32-bit lane starts.
+#[inline(always)]
+pub(super) fn lane_starts<V: Vector>() -> V {
+    V::from_limbs([32 << 32, 96 << 32 | 64, 160 << 32 | 128, 224 << 32 | 192])
+}
+
+/// Writes coefficients t down to 0 of `from` as the whole of `to`.
+fn reverse<V: Vector>(field: Field, t: usize, from: &[Sliced<V>], to: &mut [Sliced<V>]) {
+    to.fill(Sliced::ZERO);
+    let from: &[Sliced<[u64; 4]>] = cast(from);
+    let to: &mut [Sliced<[u64; 4]>] = cast_mut(to);
+    let top = t / 64;
+    for plane in 0..field.bits() {
+        let limb = |i: usize| u128::from(u64::from_le(from[i / 4][plane][i % 4]));
+        for i in 0..=top {
+            let pair = limb(top - i) << 64 | if i < top { limb(top - i - 1) } else { 0 };
+            to[i / 4][plane][i % 4] = ((pair >> (t % 64 + 1)) as u64).reverse_bits().to_le();
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Vectors made of four ordinary integers.
+
+use core::array::from_fn;
+use core::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::memory::{Plain, cast};
+use super::tiles::Tile;
+use super::{Vector, mask};
+
+/// The portable vector, and the form in which keys and tables store any vector.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub(crate) struct Word([u64; 4]);
+
+// SAFETY: four `u64` fill the 32 bytes.
+unsafe impl Plain for Word {
+    const ZERO: Self = Self([0; 4]);
+}
+
+const EACH_8: u64 = 0x0101_0101_0101_0101;
+const EACH_16: u64 = 0x0001_0001_0001_0001;
+const EACH_32: u64 = 0x0000_0001_0000_0001;
+
+impl Word {
+    #[inline(always)]
+    fn map(self, f: impl Fn(u64) -> u64) -> Self {
+        self.zip(self, |a, _| f(a))
+    }
+
+    #[inline(always)]
+    fn zip(self, other: Self, f: impl Fn(u64, u64) -> u64) -> Self {
+        let (a, b) = (self.limbs(), other.limbs());
+        Self::from_limbs([f(a[0], b[0]), f(a[1], b[1]), f(a[2], b[2]), f(a[3], b[3])])
+    }
+
+    #[inline(always)]
+    fn zip32(self, other: Self, f: impl Fn(u32, u32) -> u32) -> Self {
+        self.zip(other, |a, b| {
+            let high = f((a >> 32) as u32, (b >> 32) as u32);
+            u64::from(f(a as u32, b as u32)) | u64::from(high) << 32
+        })
+    }
+
+    /// Fills each lane of `width` bits with its bit number `bit`; `each` has a 1 in every lane.
+    #[inline(always)]
+    fn spread(self, bit: usize, width: u32, each: u64) -> Self {
+        self.map(|limb| {
+            let bits = limb >> bit & each;
+            (bits << width).wrapping_sub(bits)
+        })
+    }
+}
+
+macro_rules! bitwise {
+    ($($operator:ident $method:ident),*) => {$(
+        impl $operator for Word {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.zip(other, u64::$method)
+            }
+        }
+    )*};
+}
+bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl Not for Word {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self.map(u64::not)
+    }
+}
+
+impl Vector for Word {
+    #[inline(never)]
+    fn kernel<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
+    #[inline(always)]
+    fn load(bytes: &[u8; 32]) -> Self {
+        Self(from_fn(|i| u64::from_ne_bytes(bytes.as_chunks().0[i])))
+    }
+
+    #[inline(always)]
+    fn from_limbs([a, b, c, d]: [u64; 4]) -> Self {
+        Self([a.to_le(), b.to_le(), c.to_le(), d.to_le()])
+    }
+
+    #[inline(always)]
+    fn limbs(self) -> [u64; 4] {
+        // The change of byte order, if there is one, is its own inverse.
+        Self::from_limbs(self.0).0
+    }
+
+    #[inline(always)]
+    fn splat16(lane: u16) -> Self {
+        Self::splat64(u64::from(lane).wrapping_mul(EACH_16))
+    }
+
+    #[inline(always)]
+    fn splat32(lane: u32) -> Self {
+        Self::splat64(u64::from(lane).wrapping_mul(EACH_32))
+    }
+
+    #[inline(always)]
+    fn splat64(lane: u64) -> Self {
+        Self::from_limbs([lane; 4])
+    }
+
+    #[inline(always)]
+    fn shl64(self, bits: usize) -> Self {
+        self.map(|limb| limb << bits)
+    }
+
+    #[inline(always)]
+    fn shr64(self, bits: usize) -> Self {
+        self.map(|limb| limb >> bits)
+    }
+
+    #[inline(always)]
+    fn next_limbs(self, above: Self) -> Self {
+        Self([self.0[1], self.0[2], self.0[3], above.0[0]])
+    }
+
+    #[inline(always)]
+    fn eq16(self, other: Self) -> Self {
+        const LOW: u64 = 0x7fff * EACH_16;
+        let differs = (self ^ other).map(|x| (x & LOW).wrapping_add(LOW) | x);
+        (!differs).spread16(15)
+    }
+
+    #[inline(always)]
+    fn spread16(self, bit: usize) -> Self {
+        self.spread(bit, 16, EACH_16)
+    }
+
+    #[inline(always)]
+    fn spread32(self, bit: usize) -> Self {
+        self.spread(bit, 32, EACH_32)
+    }
+
+    #[inline(always)]
+    fn spread64(self, bit: usize) -> Self {
+        self.map(|limb| mask::from_bit(limb >> bit))
+    }
+
+    #[inline(always)]
+    fn signs32(self) -> u8 {
+        let pairs = self
+            .limbs()
+            .map(|limb| (limb >> 31 & 1 | limb >> 62 & 2) as u8);
+        pairs[0] | pairs[1] << 2 | pairs[2] << 4 | pairs[3] << 6
+    }
+
+    #[inline(always)]
+    fn one_hot32(self, base: Self) -> Self {
+        self.zip32(base, |lane, base| {
+            let exponent = lane.wrapping_sub(base);
+            let in_range = mask::less(exponent.into(), 32);
+            (in_range as u32 & 1) << (exponent & 31)
+        })
+    }
+
+    #[inline(always)]
+    fn min_max32(self, other: Self) -> (Self, Self) {
+        // With the top bits forced, no borrow leaves a lane; one that stays set means `other ≥ self`.
+        const TOP: u64 = EACH_32 << 31;
+        let ordered = other.zip(self, |b, a| (b | TOP).wrapping_sub(a & !TOP));
+        self.swap_where(other, (!ordered).spread32(31))
+    }
+
+    #[inline(always)]
+    fn min_max64(self, other: Self) -> (Self, Self) {
+        self.swap_where(other, other.zip(self, u64::wrapping_sub).spread64(63))
+    }
+
+    #[inline(always)]
+    fn exchange(self, other: Self, level: usize) -> (Self, Self) {
+        let (a, b) = (self.0, other.0);
+        match level {
+            0..6 => self.exchange_in_limbs(other, level),
+            6 => (
+                Self([a[0], b[0], a[2], b[2]]),
+                Self([a[1], b[1], a[3], b[3]]),
+            ),
+            _ => (
+                Self([a[0], a[1], b[0], b[1]]),
+                Self([a[2], a[3], b[2], b[3]]),
+            ),
+        }
+    }
+
+    /// Adds each row of `right` under a mask: a table in memory would be addressed by secrets.
+    fn add_product(sum: &mut [Tile<Self>], left: &[Tile<Self>], right: &[Tile<Self>; 2]) {
+        let right: &[[u8; 32]] = cast(right);
+        let rows: [[u64; 64]; 8] = from_fn(|column| {
+            from_fn(|row| u64::from(right[row / 32 * 8 + column][row % 32]).wrapping_mul(EACH_8))
+        });
+        for (sum, left) in sum.iter_mut().zip(left) {
+            let masks: [Self; 64] = from_fn(|row| left[row / 8].spread(row % 8, 8, EACH_8));
+            for (sum, rows) in sum.iter_mut().zip(&rows) {
+                for (&mask, &row) in masks.iter().zip(rows) {
+                    *sum = *sum ^ mask & Self::splat64(row);
+                }
+            }
+        }
+    }
+}

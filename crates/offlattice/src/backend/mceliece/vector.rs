@@ -1,0 +1,148 @@
+//! The interface between the kernels and a processor.
+
+use core::ops::{BitAnd, BitOr, BitXor, Not};
+
+use super::memory::Plain;
+use super::tiles::Tile;
+
+/// 256 bits, numbered as in a little-endian byte string, which is also how they lie in memory.
+///
+/// A *level* is one bit of the position of a bit within a slice of vectors: levels 0 to 7 lie
+/// inside a vector, and higher levels choose the vector.
+pub(crate) trait Vector:
+    Plain + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    /// Runs `body` as a function of its own that may use this vector's instructions.
+    ///
+    /// The instructions reach only what is inlined into it. Hence `#[inline(always)]` on `body`
+    /// and on all that it calls with a vector; without it the code is right but slow.
+    fn kernel<R>(body: impl FnOnce() -> R) -> R;
+
+    fn load(bytes: &[u8; 32]) -> Self;
+    fn from_limbs(limbs: [u64; 4]) -> Self;
+    fn limbs(self) -> [u64; 4];
+
+    fn splat16(lane: u16) -> Self;
+    fn splat32(lane: u32) -> Self;
+    fn splat64(lane: u64) -> Self;
+
+    fn shl64(self, bits: usize) -> Self;
+    fn shr64(self, bits: usize) -> Self;
+
+    /// Moves every 64-bit lane down one place. The lowest lane of `above` enters at the top.
+    fn next_limbs(self, above: Self) -> Self;
+
+    /// Ones in the 16-bit lanes that are equal.
+    fn eq16(self, other: Self) -> Self;
+
+    /// Fills each 16-bit lane with its own bit number `bit`.
+    fn spread16(self, bit: usize) -> Self;
+    /// Fills each 32-bit lane with its own bit number `bit`.
+    fn spread32(self, bit: usize) -> Self;
+    /// Fills each 64-bit lane with its own bit number `bit`.
+    fn spread64(self, bit: usize) -> Self;
+
+    /// The top bit of each 32-bit lane.
+    fn signs32(self) -> u8;
+
+    /// In each 32-bit lane, 2^(`self` − `base`) if that exponent is from 0 to 31, and else zero.
+    fn one_hot32(self, base: Self) -> Self;
+
+    /// The smaller and the larger of each two 32-bit lanes, which must have the same top bit.
+    fn min_max32(self, other: Self) -> (Self, Self);
+    /// The smaller and the larger of each two 64-bit lanes, which must have the same top bit.
+    fn min_max64(self, other: Self) -> (Self, Self);
+
+    /// Trades `level`, which is below 8, for the choice between the two vectors: the first result
+    /// has the bits of both at whose positions `level` is clear. It is its own inverse.
+    fn exchange(self, other: Self, level: usize) -> (Self, Self);
+
+    /// Adds to `sum` the product over GF(2) of `left`, as tall as `sum`, and the 64 × 64 `right`.
+    fn add_product(sum: &mut [Tile<Self>], left: &[Tile<Self>], right: &[Tile<Self>; 2]);
+
+    /// Ones at the positions where `level`, which is below 8, is set.
+    #[inline(always)]
+    fn level_mask(level: usize) -> Self {
+        const IN_LIMB: [u64; 6] = [
+            0xaaaa_aaaa_aaaa_aaaa,
+            0xcccc_cccc_cccc_cccc,
+            0xf0f0_f0f0_f0f0_f0f0,
+            0xff00_ff00_ff00_ff00,
+            0xffff_0000_ffff_0000,
+            0xffff_ffff_0000_0000,
+        ];
+        match level {
+            0..6 => Self::splat64(IN_LIMB[level]),
+            6 => Self::from_limbs([0, !0, 0, !0]),
+            _ => Self::from_limbs([0, 0, !0, !0]),
+        }
+    }
+
+    /// [`Self::exchange`] for levels below 6.
+    #[inline(always)]
+    fn exchange_in_limbs(self, other: Self, level: usize) -> (Self, Self) {
+        let change = (self.shr64(1 << level) ^ other) & !Self::level_mask(level);
+        (self ^ change.shl64(1 << level), other ^ change)
+    }
+
+    /// The two vectors, with their bits swapped where `mask` is set.
+    #[inline(always)]
+    fn swap_where(self, other: Self, mask: Self) -> (Self, Self) {
+        let change = (self ^ other) & mask;
+        (self ^ change, other ^ change)
+    }
+
+    /// Each 32-bit lane's parity in its top bit, and noise below.
+    #[inline(always)]
+    fn parity32(mut self) -> Self {
+        for shift in [16, 8, 4, 2, 1] {
+            self = self ^ self.shl64(shift);
+        }
+        self
+    }
+}
+
+/// Replaces every two bits of `vectors` whose positions differ only at `level`, 256 pairs at a
+/// time. `change` gets and returns the lower positions first.
+#[inline(always)]
+pub(crate) fn for_pairs<V: Vector>(
+    vectors: &mut [V],
+    level: usize,
+    mut change: impl FnMut(V, V) -> (V, V),
+) {
+    if level < 8 {
+        for [a, b] in vectors.as_chunks_mut().0 {
+            let (low, high) = a.exchange(*b, level);
+            let (low, high) = change(low, high);
+            (*a, *b) = low.exchange(high, level);
+        }
+    } else {
+        let half = 1 << (level - 8);
+        for block in vectors.chunks_exact_mut(2 * half) {
+            let (lows, highs) = block.split_at_mut(half);
+            for (low, high) in lows.iter_mut().zip(highs) {
+                (*low, *high) = change(*low, *high);
+            }
+        }
+    }
+}
+
+/// Transposes N × N blocks of 2^`level`-bit items: trades the levels from `level` up for the
+/// choice among the N vectors.
+#[inline(always)]
+pub(super) fn transpose<V: Vector, const N: usize>(vectors: &mut [V; N], level: usize) {
+    // Spelt out so that each `exchange` has a constant level.
+    macro_rules! steps {
+        ($($step:literal)*) => {$(
+            if 1 << $step < N {
+                for block in vectors.chunks_exact_mut(2 << $step) {
+                    let (lows, highs) = block.split_at_mut(1 << $step);
+                    for (low, high) in lows.iter_mut().zip(highs) {
+                        (*low, *high) = low.exchange(*high, level + $step);
+                    }
+                }
+            }
+        )*};
+    }
+    steps!(0 1 2 3 4);
+}

@@ -1,0 +1,56 @@
+# Needs Python 3.11, Rust and a C compiler. Each target sets up the rest, and only once.
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+# Folders are listed too, so that removing a file counts as a change.
+RUST_SOURCES := Cargo.toml Cargo.lock $(wildcard crates/offlattice*/Cargo.toml) \
+	$(shell find crates/offlattice/src crates/offlattice-py/src)
+
+export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
+
+.PHONY: demo test test-full lint bench install tools clean
+.NOTPARALLEL:
+
+demo: tools
+	$(BIN)/offlattice demo
+
+test: tools
+	cargo test --locked -p offlattice --all-features
+	$(BIN)/pytest -n auto
+
+test-full: test
+	cargo test --locked -p offlattice --all-features --release -- --ignored
+	$(BIN)/python scripts/test_aarch64.py
+	$(BIN)/pytest -n auto -m full
+
+lint: tools
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
+	cargo clippy --locked -p offlattice --no-default-features -- -D warnings
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+bench: install
+	$(BIN)/offlattice bench
+	$(BIN)/python benchmarks/python_calls.py
+	crates/peers/run mayo
+
+tools: install
+	$(BIN)/offlattice setup
+
+install: $(VENV)/extension.stamp
+
+$(VENV)/maturin.stamp: constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt maturin
+	touch $@
+
+$(VENV)/extension.stamp: $(VENV)/maturin.stamp pyproject.toml $(RUST_SOURCES)
+	env -u CONDA_PREFIX VIRTUAL_ENV="$(CURDIR)/$(VENV)" PIP_CONSTRAINT=constraints.txt \
+		PIP_QUIET=1 $(BIN)/maturin develop --release --locked --extras dev
+	touch $@
+
+clean:
+	rm -rf $(VENV) build dist target crates/peers/target python/offlattice/*.so

@@ -1,5 +1,45 @@
-"""Post-quantum cryptography that does not rest on lattices."""
+"""Post-quantum cryptography that does not rest on lattices.
 
-from offlattice.errors import Error, InvalidSignature
+>>> key = scheme("mayo1").generate()
+>>> key.public_key().verify(key.sign(b"hello"), b"hello")
+"""
 
-__all__ = ["Error", "InvalidSignature"]
+from offlattice._native import __version__
+from offlattice.api import load_private_key, load_public_key, scheme
+from offlattice.errors import (
+    CheckFailed,
+    CoreError,
+    Error,
+    InputError,
+    InsecureScheme,
+    InvalidKey,
+    InvalidSetting,
+    InvalidSignature,
+    SigningFailed,
+    ToolError,
+    UnknownScheme,
+    UnsupportedOperation,
+)
+from offlattice.keys import PrivateKey, PublicKey, Scheme
+
+__all__ = [
+    "CheckFailed",
+    "CoreError",
+    "Error",
+    "InputError",
+    "InsecureScheme",
+    "InvalidKey",
+    "InvalidSetting",
+    "InvalidSignature",
+    "PrivateKey",
+    "PublicKey",
+    "Scheme",
+    "SigningFailed",
+    "ToolError",
+    "UnknownScheme",
+    "UnsupportedOperation",
+    "__version__",
+    "load_private_key",
+    "load_public_key",
+    "scheme",
+]

@@ -75,7 +75,7 @@ def _mayo_entry(mayo: _native.MayoParameters) -> Entry:
         private_key_bytes=mayo.seed_bytes,
         seed_bytes=mayo.seed_bytes,
         signature_bytes=mayo.signature_bytes,
-        kat_title=mayo.kat_title,
+        kat_title=f"MAYO{'-' if mayo.round == 3 else '_'}{mayo.level}",
         aliases=(mayo.name.removesuffix("-r3"),) if mayo.round == 3 else (),
     )
 
@@ -94,7 +94,7 @@ def _by_name() -> dict[str, Entry]:
 def lookup(name: str) -> Entry:
     """Find a scheme by its name in any letter case, or suggest the nearest one."""
     known = _by_name()
-    wanted = str(name).lower()
+    wanted = name.lower()
     if wanted in known:
         return known[wanted]
     nearest = max(known, key=lambda other: difflib.SequenceMatcher(a=wanted, b=other).ratio())

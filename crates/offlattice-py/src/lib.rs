@@ -2,9 +2,35 @@
 
 #![forbid(unsafe_code)]
 
-use pyo3::prelude::*;
+mod errors;
+mod kat;
+mod keyfile;
+mod mayo;
 
-#[pymodule]
-fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("__version__", env!("CARGO_PKG_VERSION"))
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        kat::{SignatureCase, SignatureCases, kat_header},
+        keyfile::{decode_private_key, decode_public_key, encode_private_key, encode_public_key},
+        mayo::{MayoParameters, MayoSigner, MayoVerifier, mayo_sets},
+    };
+
+    #[pymodule_export]
+    const KAT_RECORDS: usize = offlattice::kat::RECORDS;
+
+    #[pymodule_export]
+    const MAX_KEY_FILE_BYTES: usize = offlattice::keyfile::MAX_FILE_BYTES;
+
+    #[pyfunction]
+    fn backend() -> &'static str {
+        offlattice::backend::name()
+    }
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("__version__", env!("CARGO_PKG_VERSION"))
+    }
 }

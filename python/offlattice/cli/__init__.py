@@ -2,16 +2,36 @@
 
 import sys
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
-from offlattice.cli import failures
+from offlattice import __version__
+from offlattice.cli import failures, keys, schemes
 
-app = typer.Typer(cls=failures.Commands, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    cls=failures.Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+keys.register(app)
+schemes.register(app)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print("offlattice", __version__)
+        raise typer.Exit
 
 
 @app.callback()
-def _root() -> None:
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
     """Post-quantum cryptography without lattices, as open hardware and fast software."""
 
 

@@ -1,9 +1,10 @@
 """The one place where a failure becomes a line on standard error and an exit status."""
 
+import io
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import typer
@@ -21,18 +22,31 @@ PIPE_CLOSED = 141
 class Commands(TyperGroup):
     """Keeps Typer from giving a closed pipe status 1, which here means a failed check."""
 
+    def make_context(self, *args: Any, **kwargs: Any) -> Any:
+        with _exit_on_closed_pipe():
+            return super().make_context(*args, **kwargs)
+
     def invoke(self, ctx: Any) -> Any:
-        try:
+        with _exit_on_closed_pipe():
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise typer.Exit(PIPE_CLOSED) from None
+
+
+@contextmanager
+def _exit_on_closed_pipe() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise typer.Exit(PIPE_CLOSED) from None
 
 
 def run(app: typer.Typer, arguments: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # file names need not be text
     try:
         status = app(arguments, prog_name="offlattice", standalone_mode=False) or 0
-        sys.stdout.flush()
+        print(end="", flush=True)
     except (KeyboardInterrupt, typer.Abort):
         status = INTERRUPTED
     except BrokenPipeError:
@@ -72,6 +86,6 @@ def _explain(error: Exception) -> tuple[int, str]:
 def _drop_unwritable_output() -> None:
     """Python would otherwise try again as it exits, complain, and change the status."""
     try:
-        sys.stdout.flush()
+        print(end="", flush=True)
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -3,6 +3,9 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
 
 
 def print_json(value: object) -> None:
@@ -17,6 +20,24 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], align
     for line in lines:
         cells = zip(line, align, widths, strict=True)
         print("  ".join(f"{cell:{side}{width}}" for cell, side, width in cells).rstrip())
+
+
+def progress(items: Iterable[_Item], label: str, total: int) -> Iterable[_Item]:
+    """Show a bar while the items are used, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        return items
+    return _with_bar(items, label, total)
+
+
+def _with_bar(items: Iterable[_Item], label: str, total: int) -> Iterable[_Item]:
+    from rich.console import Console  # slow to import
+    from rich.progress import Progress
+
+    # No drawing thread, which would disturb what is being timed.
+    with Progress(
+        console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
+    ) as bar:
+        yield from bar.track(items, total=total, description=label)
 
 
 def remark(text: str) -> None:

@@ -1,0 +1,56 @@
+//! NIST's known-answer inputs and records.
+
+use offlattice::kat;
+use pyo3::{prelude::*, types::PyBytes};
+
+#[pyfunction]
+pub fn kat_header(title: &str) -> String {
+    kat::header(title)
+}
+
+#[pyclass(module = "offlattice._native")]
+pub struct SignatureCases(Box<dyn Iterator<Item = kat::SignatureCase> + Send + Sync>);
+
+#[pymethods]
+impl SignatureCases {
+    #[new]
+    fn new() -> Self {
+        Self(Box::new(kat::signature_cases()))
+    }
+
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__(&mut self) -> Option<SignatureCase> {
+        let case = self.0.next()?;
+        let drbg = Box::new(case.rng());
+        Some(SignatureCase { case, drbg })
+    }
+}
+
+#[pyclass(module = "offlattice._native")]
+pub struct SignatureCase {
+    case: kat::SignatureCase,
+    // Boxed, since Python does not align objects as strictly as the cipher may need.
+    drbg: Box<kat::Drbg>,
+}
+
+#[pymethods]
+impl SignatureCase {
+    #[getter]
+    fn message(&self) -> &[u8] {
+        &self.case.message
+    }
+
+    fn rng<'py>(&mut self, py: Python<'py>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+        PyBytes::new_with(py, size, |bytes| {
+            self.drbg.fill(bytes);
+            Ok(())
+        })
+    }
+
+    fn record(&self, public_key: &[u8], private_key: &[u8], signature: &[u8]) -> String {
+        self.case.record(public_key, private_key, signature)
+    }
+}

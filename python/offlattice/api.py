@@ -1,0 +1,100 @@
+"""The ways to get a scheme or a key, and the one place that picks an engine."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, TypeAlias
+
+from offlattice import _native, catalogue
+from offlattice.cpu import CpuEngine
+from offlattice.engine import Engine
+from offlattice.errors import InsecureScheme, InvalidSetting
+from offlattice.keys import PrivateKey, PublicKey, Scheme, as_bytes
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+MAX_KEY_FILE_BYTES = _native.MAX_KEY_FILE_BYTES
+
+Settings: TypeAlias = Mapping[str, int | str]
+
+
+def scheme(
+    name: str | Scheme,
+    *,
+    engine: str = "cpu",
+    preset: str | None = None,
+    settings: Settings | None = None,
+    insecure: bool = False,
+) -> Scheme:
+    """Return a scheme by its name, in software (`cpu`) or in a simulated core (`rtl`).
+
+    `preset` (by default `balanced`) and `settings` shape the core. A `research` or `broken` scheme
+    needs `insecure`.
+    """
+    entry = catalogue.lookup(str(name))
+    if entry.status.insecure and not insecure:
+        raise InsecureScheme(
+            f"{entry.name} has the status {entry.status} and must protect nothing; "
+            "to use it anyway pass --insecure, or insecure=True in Python"
+        )
+    return Scheme(entry, _engine(entry, engine, preset, settings))
+
+
+def load_private_key(
+    data: "Buffer | str",
+    *,
+    scheme: str | Scheme | None = None,
+    engine: str = "cpu",
+    preset: str | None = None,
+    settings: Settings | None = None,
+    insecure: bool = False,
+) -> PrivateKey:
+    """Read the contents of a key file: PEM, DER or, with `scheme`, raw or hex.
+
+    With `scheme`, a key of any other scheme is refused. The rest is as for `offlattice.scheme`.
+    """
+    name, raw = _native.decode_private_key(_contents(data), _full_name(scheme))
+    found = _scheme(name, engine=engine, preset=preset, settings=settings, insecure=insecure)
+    return found.private_key(raw)
+
+
+def load_public_key(
+    data: "Buffer | str",
+    *,
+    scheme: str | Scheme | None = None,
+    engine: str = "cpu",
+    preset: str | None = None,
+    settings: Settings | None = None,
+    insecure: bool = False,
+) -> PublicKey:
+    """Read the contents of a public key file, as `load_private_key` does."""
+    name, raw = _native.decode_public_key(_contents(data), _full_name(scheme))
+    found = _scheme(name, engine=engine, preset=preset, settings=settings, insecure=insecure)
+    return found.public_key(raw)
+
+
+_scheme = scheme  # the loaders' argument hides the function
+
+
+def _engine(
+    entry: catalogue.Entry, engine: str, preset: str | None, settings: Settings | None
+) -> Engine:
+    if engine == "rtl":
+        from offlattice.hardware.engine import RtlEngine  # slow to import
+
+        core: Engine = RtlEngine(entry, preset or "balanced", settings or {})
+        return core
+    if engine != "cpu":
+        raise InvalidSetting(f"unknown engine {engine!r}; choose cpu or rtl")
+    if preset or settings:
+        raise InvalidSetting("presets and settings shape a core; choose the rtl engine with them")
+    return CpuEngine(entry)
+
+
+def _contents(data: "Buffer | str") -> bytes:
+    if isinstance(data, str):
+        return data.encode(errors="replace")
+    return as_bytes(data, "the contents of a key file")
+
+
+def _full_name(name: str | Scheme | None) -> str | None:
+    return None if name is None else catalogue.lookup(str(name)).name

@@ -1,0 +1,59 @@
+"""Times the software's operations through the public interface."""
+
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from offlattice import _native, api
+from offlattice.keys import Scheme
+
+MESSAGE = bytes(32)
+_FEWEST_SAMPLES = 5
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The quartiles of one operation's time."""
+
+    scheme: str
+    operation: str
+    backend: str
+    q1_ns: int
+    median_ns: int
+    q3_ns: int
+
+
+def measure(name: str, seconds: float) -> list[Timing]:
+    """Time each operation of a scheme for about `seconds`."""
+    scheme = api.scheme(name, insecure=True)
+    return [
+        Timing(scheme.name, operation, _native.backend(), *_quartiles(call, seconds))
+        for operation, call in _operations(scheme).items()
+    ]
+
+
+def _operations(scheme: Scheme) -> dict[str, Callable[[], object]]:
+    """Operations start from raw key bytes; the `_expanded` ones from a key object in use."""
+    key = scheme.generate()
+    public = key.public_key()
+    private_raw, public_raw = key.private_bytes_raw(), public.public_bytes_raw()
+    signature = key.sign(MESSAGE)
+    return {
+        "keygen": lambda: scheme.generate().public_key().public_bytes_raw(),
+        "sign": lambda: scheme.private_key(private_raw).sign(MESSAGE),
+        "verify": lambda: scheme.public_key(public_raw).verify(signature, MESSAGE),
+        "sign_expanded": lambda: key.sign(MESSAGE),
+        "verify_expanded": lambda: public.verify(signature, MESSAGE),
+    }
+
+
+def _quartiles(call: Callable[[], object], seconds: float) -> list[int]:
+    call()  # warms the caches
+    samples: list[int] = []
+    deadline = time.monotonic() + seconds
+    while len(samples) < _FEWEST_SAMPLES or time.monotonic() < deadline:
+        start = time.perf_counter_ns()
+        call()
+        samples.append(time.perf_counter_ns() - start)
+    return [round(quartile) for quartile in statistics.quantiles(samples, method="inclusive")]

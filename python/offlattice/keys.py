@@ -1,0 +1,191 @@
+"""Schemes and keys as programs see them. They check their inputs; an engine does the rest."""
+
+import os
+from typing import TYPE_CHECKING
+
+from offlattice import _native
+from offlattice.catalogue import Entry, Kind, Status
+from offlattice.engine import Engine, Message, PrivateHandle, PublicHandle, Rng
+from offlattice.errors import InputError, InvalidKey, InvalidSignature
+
+if TYPE_CHECKING:
+    from typing_extensions import Buffer
+
+
+class Scheme:
+    """A scheme on an engine, from `offlattice.scheme`. It prints as, and equals, its name."""
+
+    def __init__(self, entry: Entry, engine: Engine) -> None:
+        self._entry = entry
+        self._engine = engine
+
+    @property
+    def name(self) -> str:
+        """The full name, such as `mayo1-r3`."""
+        return self._entry.name
+
+    @property
+    def kind(self) -> Kind:
+        """What the scheme does, such as `signature`."""
+        return self._entry.kind
+
+    @property
+    def status(self) -> Status:
+        """How far the scheme can be trusted, such as `candidate`."""
+        return self._entry.status
+
+    @property
+    def seed_size(self) -> int:
+        """The number of bytes that a key grows from."""
+        return self._entry.seed_bytes
+
+    @property
+    def last_cycles(self) -> int | None:
+        """Clock cycles of this thread's last operation on the `rtl` engine, else None."""
+        return self._engine.last_cycles
+
+    def generate(self, *, rng: Rng | None = None) -> "PrivateKey":
+        """Make a key from one request to `rng`, by default the operating system's source."""
+        return PrivateKey(self, self._engine.generate(_checked(rng)))
+
+    def from_seed(self, seed: "Buffer") -> "PrivateKey":
+        """Make the key that grows from `seed_size` bytes."""
+        exact = self._exactly(self.seed_size, seed, "seed")
+        return self.generate(rng=lambda _: exact)
+
+    def private_key(self, raw: "Buffer") -> "PrivateKey":
+        """Load a private key in the specification's encoding."""
+        exact = self._exactly(self._entry.private_key_bytes, raw, "private key")
+        return PrivateKey(self, self._engine.load_private(exact))
+
+    def public_key(self, raw: "Buffer") -> "PublicKey":
+        """Load a public key in the specification's encoding."""
+        exact = self._exactly(self._entry.public_key_bytes, raw, "public key")
+        return PublicKey(self, exact, self._engine.load_public(exact))
+
+    def _exactly(self, size: int, value: "Buffer", what: str) -> bytes:
+        data = as_bytes(value, f"a {what}")
+        if len(data) != size:
+            raise InvalidKey(f"a {what} of {self} has {size} bytes, not {len(data)}")
+        return data
+
+    def __eq__(self, other: object) -> bool:
+        return self.name == str(other) if isinstance(other, Scheme | str) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<offlattice.Scheme {self}>"
+
+
+class PublicKey:
+    """A public key. Threads may share it."""
+
+    def __init__(self, scheme: Scheme, raw: bytes, handle: PublicHandle) -> None:
+        self._scheme = scheme
+        self._raw = raw
+        self._handle = handle
+
+    @property
+    def scheme(self) -> Scheme:
+        """The scheme and engine that the key belongs to."""
+        return self._scheme
+
+    def verify(self, signature: "Buffer", message: Message) -> None:
+        """Raise `InvalidSignature` unless this is the key's signature of the message."""
+        if type(signature) is not bytes:
+            signature = as_bytes(signature, "a signature")
+        size = self._scheme._entry.signature_bytes
+        if len(signature) != size:
+            raise InvalidSignature(
+                f"the signature does not have the {size} bytes of {self._scheme}; "
+                "check that it is whole, raw and made with this key"
+            )
+        if not self._handle.verify(signature, message):
+            raise InvalidSignature(
+                "the signature does not match: it or the message has changed, "
+                "or another key made it"
+            )
+
+    def public_bytes_raw(self) -> bytes:
+        """Return the key in the specification's encoding."""
+        return self._raw
+
+    def to_pem(self) -> bytes:
+        """Return a SubjectPublicKeyInfo in PEM."""
+        return _native.encode_public_key(self._scheme.name, self._raw)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, PublicKey):
+            return NotImplemented
+        return (self._scheme, self._raw) == (other._scheme, other._raw)
+
+    def __hash__(self) -> int:
+        return hash((self._scheme, self._raw))
+
+    def __repr__(self) -> str:
+        return f"<offlattice.PublicKey {self._scheme}>"
+
+
+class PrivateKey:
+    """A private key. Threads may share it."""
+
+    def __init__(self, scheme: Scheme, handle: PrivateHandle) -> None:
+        self._scheme = scheme
+        self._handle = handle
+        self._public: PublicKey | None = None
+
+    @property
+    def scheme(self) -> Scheme:
+        """The scheme and engine that the key belongs to."""
+        return self._scheme
+
+    def public_key(self) -> PublicKey:
+        """Return the public half, on the same engine."""
+        if self._public is None:
+            self._public = self._scheme.public_key(self._handle.public_bytes())
+        return self._public
+
+    def sign(self, message: Message, *, rng: Rng | None = None) -> bytes:
+        """Sign bytes, or what is left to read of a binary file, with one request to `rng`."""
+        return self._handle.sign(message, _checked(rng))
+
+    def private_bytes_raw(self) -> bytes:
+        """Return the key in the specification's encoding."""
+        return self._handle.private_bytes()
+
+    def to_pem(self) -> bytes:
+        """Return unencrypted PKCS#8 in PEM."""
+        return _native.encode_private_key(self._scheme.name, self.private_bytes_raw())
+
+    def __repr__(self) -> str:
+        return f"<offlattice.PrivateKey {self._scheme}>"
+
+
+def as_bytes(value: "Buffer", what: str) -> bytes:
+    """Take any bytes-like object. Unlike `bytes`, refuse a number or a list."""
+    if type(value) is bytes:
+        return value
+    try:
+        return memoryview(value).tobytes()
+    except TypeError:
+        raise InputError(f"{what} must be bytes, not {type(value).__name__}") from None
+
+
+def _checked(rng: Rng | None) -> Rng:
+    if rng is None:
+        return os.urandom
+    if not callable(rng):
+        raise InputError("rng must be a function that returns n bytes, as os.urandom does")
+
+    def draw(size: int) -> bytes:
+        data = as_bytes(rng(size), "the result of rng")
+        if len(data) != size:
+            raise InputError(f"rng({size}) must return {size} bytes, not {len(data)}")
+        return data
+
+    return draw

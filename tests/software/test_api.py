@@ -1,0 +1,258 @@
+"""The Python interface on the `cpu` engine."""
+
+import array
+import hashlib
+import io
+import mmap
+import os
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import offlattice
+from offlattice import catalogue, errors
+from offlattice.engine import CHUNK_BYTES
+
+NAMES = [entry.name for entry in catalogue.entries()]
+SEED = bytes(range(24))
+zeros = bytes  # as an rng
+
+
+@pytest.fixture(scope="module")
+def key():
+    return offlattice.scheme("mayo1").from_seed(SEED)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_raw_keys_sign_and_verify(name):
+    scheme, entry = offlattice.scheme(name), catalogue.lookup(name)
+    made = scheme.generate()
+    private, public = made.private_bytes_raw(), made.public_key().public_bytes_raw()
+    signature = scheme.private_key(private).sign(b"message")
+    assert len(private) == entry.private_key_bytes
+    assert (len(public), len(signature)) == (entry.public_key_bytes, entry.signature_bytes)
+    assert scheme.public_key(public).verify(signature, b"message") is None
+    with pytest.raises(offlattice.InvalidSignature):
+        made.public_key().verify(signature, b"massage")
+    with pytest.raises(offlattice.InvalidSignature):
+        scheme.generate().public_key().verify(signature, b"message")
+
+
+def test_names(key):
+    assert offlattice.scheme("MAYO1").name == str(key.scheme) == key.scheme == "mayo1-r3"
+    assert offlattice.scheme(key.scheme) == key.public_key().scheme != offlattice.scheme("mayo2")
+    assert (key.scheme.seed_size, key.scheme.last_cycles) == (24, None)
+    with pytest.raises(offlattice.UnknownScheme, match="nearest is mayo3-r2"):
+        offlattice.scheme("mayo3r2")
+
+
+@pytest.mark.parametrize("options", [{"engine": "gpu"}, {"preset": "fast"}, {"settings": {"a": 1}}])
+def test_options_that_software_cannot_honour(options):
+    with pytest.raises(offlattice.InvalidSetting):
+        offlattice.scheme("mayo1", **options)
+
+
+def test_parameters_for_the_cores():
+    old, new = (catalogue.mayo_parameters(catalogue.lookup(n)) for n in ("mayo5-r1", "mayo2-r3"))
+    assert (old.n, old.m, old.o, old.k, old.tail) == (133, 128, 12, 12, [4, 8, 0, 4, 2])
+    assert (old.seed_bytes, old.digest_bytes) == (40, 64)
+    assert (old.bit_planes, old.linear_term, new.bit_planes, new.linear_term) == (1, 0, 0, 1)
+    assert old.exponents[0] == list(range(11, -1, -1))
+    assert (new.tail, new.exponents[3]) == ([8, 0, 2, 8], [4, 10, 1, 12, 9])
+
+
+def test_rng_gets_one_request_per_operation_and_decides_the_result():
+    requests = []
+
+    def rng(size):
+        requests.append(size)
+        return bytes(size)
+
+    key = offlattice.scheme("mayo3").generate(rng=rng)
+    assert key.sign(b"", rng=rng) == key.sign(b"", rng=rng)
+    assert (requests, key.private_bytes_raw()) == ([32, 32, 32], bytes(32))
+    assert key.sign(b"") != key.sign(b"")
+
+
+@pytest.mark.parametrize("rng", [lambda n: bytes(n - 1), lambda n: bytes(n + 1), int, str, 7])
+def test_a_bad_rng_is_refused(key, rng):
+    with pytest.raises(offlattice.InputError, match="rng"):
+        key.sign(b"", rng=rng)
+    with pytest.raises(offlattice.InputError, match="rng"):
+        key.scheme.generate(rng=rng)
+
+
+def test_the_callers_own_exceptions_pass_through(key):
+    class Failing:
+        def read(self, size):
+            return b"" if size == 0 else 1 / 0
+
+    with pytest.raises(ZeroDivisionError):
+        key.sign(b"", rng=lambda size: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        key.sign(Failing())
+
+
+def test_every_wrong_length_is_refused(key):
+    public, signature = key.public_key(), key.sign(b"")
+    for right, use, error in [
+        (SEED, key.scheme.from_seed, offlattice.InvalidKey),
+        (SEED, key.scheme.private_key, offlattice.InvalidKey),
+        (public.public_bytes_raw(), key.scheme.public_key, offlattice.InvalidKey),
+        (signature, lambda given: public.verify(given, b""), offlattice.InvalidSignature),
+    ]:
+        for wrong in [*(right[:end] for end in range(len(right))), right + b"\0", right * 2]:
+            with pytest.raises(error):
+                use(wrong)
+
+
+@pytest.mark.parametrize("value", ["text", 24, None, list(SEED)])
+def test_what_is_not_bytes_is_refused(key, value):
+    for use in (key.sign, key.scheme.from_seed, lambda given: key.public_key().verify(given, b"")):
+        with pytest.raises(offlattice.InputError, match="bytes"):
+            use(value)
+
+
+def test_the_salt_follows_shake256_of_messages_of_every_length(key):
+    for length in range(3 * 136 + 2):
+        message = os.urandom(length)
+        digest = hashlib.shake_256(message).digest(32)
+        salt = hashlib.shake_256(digest + bytes(24) + SEED).digest(24)
+        assert key.sign(message, rng=zeros)[-24:] == salt
+        assert key.sign(io.BytesIO(message), rng=zeros)[-24:] == salt
+
+
+class Trickle:
+    """Returns less than is asked for, as pipes and sockets do."""
+
+    def __init__(self, data):
+        self.file = io.BytesIO(data)
+
+    def read(self, size):
+        return self.file.read(min(size, 1001))
+
+
+def mapped(data):
+    memory = mmap.mmap(-1, len(data))
+    memory.write(data)
+    return memory
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        bytearray,
+        memoryview,
+        io.BytesIO,
+        Trickle,
+        mapped,
+        lambda data: array.array("I", data),
+        lambda data: memoryview(data[::-1])[::-1],
+        lambda data: memoryview(data).cast("B", (4, len(data) // 4)),
+    ],
+)
+def test_every_form_of_a_message_is_the_same_message(key, form):
+    message = os.urandom(2 * CHUNK_BYTES + 4)
+    signature = key.sign(message, rng=zeros)
+    assert key.sign(form(message), rng=zeros) == signature
+    key.public_key().verify(bytearray(signature), form(message))
+
+
+def test_inputs_at_every_offset(key):
+    signature, public = key.sign(b"message", rng=zeros), key.public_key().public_bytes_raw()
+    for offset in range(64):
+        seed, raw, signed, message = (
+            memoryview(bytes(offset) + data)[offset:]
+            for data in (SEED, public, signature, b"message")
+        )
+        assert key.scheme.private_key(seed).sign(message, rng=zeros) == signature
+        key.scheme.public_key(raw).verify(signed, message)
+
+
+def test_a_text_file_is_refused(key):
+    with pytest.raises(offlattice.InputError, match="text mode"):
+        key.sign(io.TextIOWrapper(io.BytesIO(b"\xff")))
+
+
+def test_a_dry_non_blocking_pipe_is_not_taken_for_the_end(key):
+    read_end, write_end = os.pipe()
+    os.set_blocking(read_end, False)
+    with open(read_end, "rb") as reader, open(write_end, "wb", buffering=0) as writer:
+        writer.write(b"the first half")
+        with pytest.raises(offlattice.InputError, match="non-blocking"):
+            key.sign(reader)
+
+
+def test_threads_share_a_key_from_its_first_use(key):
+    messages = [bytes([number]) for number in range(200)]
+    fresh = key.scheme.private_key(SEED)
+
+    def work(message):
+        signature = fresh.sign(message, rng=zeros)
+        fresh.public_key().verify(signature, message)
+        return signature
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(work, messages)) == [key.sign(m, rng=zeros) for m in messages]
+
+
+@pytest.mark.parametrize("operation", ["sign", "verify"])
+def test_other_threads_run_during_an_operation(key, operation):
+    message = bytes(1 << 22)
+    signature, public = key.sign(message, rng=zeros), key.public_key()
+    calls = {
+        "sign": lambda: key.sign(message, rng=zeros),
+        "verify": lambda: public.verify(signature, message),
+    }
+    gate, ran = threading.Event(), []
+    other = threading.Thread(target=lambda: ran.append(gate.wait()))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # threads now change only where the GIL is given up
+    try:
+        other.start()
+        gate.set()
+        for _ in range(100):
+            if not ran:
+                calls[operation]()
+        assert ran
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+def test_every_operation_fits_a_small_stack():
+    def work(name):
+        key = offlattice.load_private_key(offlattice.scheme(name).generate().to_pem())
+        return key.public_key().verify(key.sign(b""), b"")
+
+    usual = threading.stack_size(256 * 1024)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            assert list(pool.map(work, NAMES)) == [None] * len(NAMES)
+    finally:
+        threading.stack_size(usual)
+
+
+def test_repr_shows_no_secret(key):
+    assert repr(key) == str(key) == "<offlattice.PrivateKey mayo1-r3>"
+
+
+def test_public_keys_compare_by_scheme_and_bytes():
+    a, b, c = (offlattice.scheme(n).from_seed(bytes(32)) for n in ("mayo3", "mayo3", "mayo3-r2"))
+    assert len({a.public_key(), b.public_key(), c.public_key()}) == 2
+
+
+def test_every_error_is_an_error():
+    kinds = [kind for kind in vars(errors).values() if isinstance(kind, type)]
+    assert all(issubclass(kind, offlattice.Error) for kind in kinds)
+    assert {kind.exit_status for kind in kinds} == {1, 2, 3}
+
+
+def test_software_commands_do_not_load_the_hardware_tools():
+    code = "import sys; from offlattice.cli import main; main(['list']); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "offlattice.api" in modules
+    assert not {"rattler", "offlattice.hardware.engine"} & set(modules)

@@ -1,0 +1,225 @@
+"""Key files, against encodings that are put together here by hand."""
+
+import base64
+import json
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import offlattice
+from offlattice import InvalidKey, catalogue, load_private_key, load_public_key
+
+SHARED = "1.2.840.113556.1.8000.2554.35228.64387.53574.17320.45671.13330548.3991521"
+SEED = bytes(range(100, 124))
+KEY = offlattice.scheme("mayo1-r2").from_seed(SEED)
+PUBLIC = KEY.public_key().public_bytes_raw()
+
+
+def der(tag, *parts):
+    body = b"".join(parts)
+    if len(body) < 128:
+        return bytes([tag, len(body)]) + body
+    length = len(body).to_bytes((len(body).bit_length() + 7) // 8)
+    return bytes([tag, 128 + len(length)]) + length + body
+
+
+def algorithm(dotted, *parameters):
+    first, second, *rest = map(int, dotted.split("."))
+    arcs = bytes(
+        arc >> shift & 127 | (128 if shift else 0)
+        for arc in (40 * first + second, *rest)
+        for shift in (28, 21, 14, 7, 0)
+        if arc >> shift or not shift
+    )
+    return der(0x30, der(6, arcs), *parameters)
+
+
+MAYO1_R2 = algorithm("1.3.9999.8.1.3")
+
+
+def spki(key, identifier=MAYO1_R2):
+    return der(0x30, identifier, der(3, b"\0", key))
+
+
+def pkcs8(key, identifier=MAYO1_R2, public=None):
+    version, attached = (b"\0", b"") if public is None else (b"\1", der(0x81, b"\0", public))
+    return der(0x30, der(2, version), identifier, der(4, der(4, key)), attached)
+
+
+def pem(label, data, width=64):
+    lines = textwrap.wrap(base64.b64encode(data).decode(), width)
+    return "\n".join([f"-----BEGIN {label}-----", *lines, f"-----END {label}-----\n"])
+
+
+def private_of(data, **options):
+    key = load_private_key(data, **options)
+    return key.scheme.name, key.private_bytes_raw()
+
+
+def public_of(data, **options):
+    key = load_public_key(data, **options)
+    return key.scheme.name, key.public_bytes_raw()
+
+
+@pytest.mark.parametrize("name", [entry.name for entry in catalogue.entries()])
+def test_what_is_written_and_that_it_reads_back(name):
+    level, version = name[4], name[-1]
+    identifier = {
+        "1": algorithm(SHARED, der(12, name.encode())),
+        "2": algorithm(f"1.3.9999.8.{level}.3"),
+        "3": algorithm(f"1.3.9999.8.{level}.5"),
+    }[version]
+    key = offlattice.scheme(name).generate()
+    seed, public = key.private_bytes_raw(), key.public_key().public_bytes_raw()
+    assert key.to_pem().decode() == pem("PRIVATE KEY", pkcs8(seed + public, identifier))
+    assert key.public_key().to_pem().decode() == pem("PUBLIC KEY", spki(public, identifier))
+    assert private_of(key.to_pem()) == (name, seed)
+    assert public_of(key.public_key().to_pem()) == (name, public)
+
+
+def test_other_layouts():
+    with_null = algorithm("1.3.9999.8.1.3", der(5))
+    for data in (spki(PUBLIC), spki(der(4, PUBLIC)), spki(PUBLIC, with_null)):
+        assert public_of(data) == ("mayo1-r2", PUBLIC)
+    attached = [pkcs8(SEED, public=public) for public in (PUBLIC, der(4, PUBLIC))]
+    for data in (pkcs8(SEED), pkcs8(SEED + PUBLIC), *attached):
+        assert private_of(data) == ("mayo1-r2", SEED)
+
+
+SPELLINGS = {
+    "as written": lambda text: text,
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "no last line end": str.rstrip,
+    "one line": lambda text: text.replace("\n", " "),
+    "rewrapped": lambda text: "\n".join(textwrap.wrap(text, 21)),
+    "indented": lambda text: textwrap.indent(text, " \t\N{NO-BREAK SPACE}"),
+    "quoted": lambda text: textwrap.indent(text, "> "),
+    "commented": lambda text: textwrap.indent(text, "# "),
+    "blank lines": lambda text: text.replace("\n", " \n\n"),
+    "in a letter": lambda text: f"Grüße, 世界 -- the key:\n\n{text}\n-- \nBye",
+    "in json": lambda text: json.dumps({"key": text.replace("\n", "\r\n")}),
+    "after a certificate": lambda text: pem("CERTIFICATE", b"abc") + text,
+    "twice": lambda text: text * 2,
+}
+ENCODINGS = ["utf-8", "utf-16-le", "utf-16-be"]
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["unmarked", "marked"])
+def test_pem_as_people_store_it(spelling, encoding, mark):
+    def stored(key):
+        return (mark + SPELLINGS[spelling](key.to_pem().decode())).encode(encoding)
+
+    assert private_of(stored(KEY)) == ("mayo1-r2", SEED)
+    assert public_of(stored(KEY.public_key())) == ("mayo1-r2", PUBLIC)
+
+
+def test_a_file_with_both_halves_gives_either():
+    both = (KEY.public_key().to_pem() + KEY.to_pem()).decode()
+    assert (private_of(both)[1], public_of(both)[1]) == (SEED, PUBLIC)
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        bytes,
+        bytes.hex,
+        lambda raw: raw.hex(":").upper() + "\r\n",
+        lambda raw: "0x" + raw.hex("\n", 16),
+        lambda raw: ", ".join(f"{byte:#04x}" for byte in raw),
+        lambda raw: raw.hex().encode("utf-16"),
+        lambda raw: raw.hex().encode("utf-8-sig"),
+    ],
+)
+def test_raw_and_hex_need_a_scheme(spell):
+    assert private_of(spell(SEED), scheme="MAYO1-R2") == ("mayo1-r2", SEED)
+    assert public_of(spell(PUBLIC), scheme="mayo1-r2") == ("mayo1-r2", PUBLIC)
+    with pytest.raises(InvalidKey, match="--scheme"):
+        load_private_key(spell(SEED))
+    with pytest.raises(InvalidKey, match="public key where a private key belongs"):
+        load_private_key(spell(PUBLIC), scheme="mayo1-r2")
+
+
+@pytest.mark.parametrize("seed", [bytes(24), b"\xff" * 24, (65).to_bytes(24), b"0\x16\2\1" * 6])
+def test_raw_keys_that_look_a_little_like_something_else(seed):
+    assert private_of(seed, scheme="mayo1") == ("mayo1-r3", seed)
+
+
+def test_a_key_of_round_2_never_acts_as_round_3():
+    old, new = (offlattice.scheme(name).from_seed(bytes(32)) for name in ("mayo3-r2", "mayo3-r3"))
+    assert old.public_key().public_bytes_raw() == new.public_key().public_bytes_raw()
+    with pytest.raises(offlattice.InvalidSignature):
+        load_public_key(old.public_key().to_pem()).verify(new.sign(b""), b"")
+    for load, key in ((load_private_key, old), (load_public_key, old.public_key())):
+        with pytest.raises(InvalidKey, match="of mayo3-r2, not of mayo3-r3"):
+            load(key.to_pem(), scheme="mayo3")
+
+
+RSA = algorithm("1.2.840.113549.1.1.1", der(5))
+ENCRYPTED = der(0x30, algorithm("1.2.840.113549.1.5.13"), der(4, bytes(32)))
+STRANGER = KEY.scheme.from_seed(bytes(24))
+REFUSED = [
+    (b"", "empty"),
+    (b"hello\n", "no PEM or DER"),
+    (KEY.public_key().to_pem(), "public key where a private key belongs"),
+    (spki(PUBLIC), "public key where a private key belongs"),
+    (pkcs8(SEED + STRANGER.public_key().public_bytes_raw()), "does not match"),
+    (pkcs8(SEED, public=STRANGER.public_key().public_bytes_raw()), "does not match"),
+    (pkcs8(SEED[:-1]), "24 bytes, not 23"),
+    (pkcs8(SEED) + b"\0", "extra bytes"),
+    (pkcs8(SEED)[:-1], "cut short"),
+    (KEY.to_pem()[:500], "cut short"),
+    (KEY.to_pem()[500:], "no line .*BEGIN PRIVATE KEY"),
+    (KEY.to_pem() + STRANGER.to_pem(), "more than one"),
+    (pem("PRIVATE KEY", pkcs8(SEED, RSA)), "RSA"),
+    (pem("RSA PRIVATE KEY", b"abc"), "RSA"),
+    (pem("OPENSSH PRIVATE KEY", b"abc"), "SSH"),
+    ("ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 name", "SSH"),
+    (pem("ENCRYPTED PRIVATE KEY", ENCRYPTED), "passphrase"),
+    (ENCRYPTED, "passphrase"),
+    (pkcs8(SEED, algorithm("1.3.101.112")), "elliptic-curve"),
+    (pkcs8(SEED, algorithm("1.3.9999.8.1.1")), "algorithm 1.3.9999.8.1.1"),
+    (pkcs8(SEED, algorithm(SHARED, der(12, b"mayo1"))), 'scheme "mayo1"'),
+    (pkcs8(SEED, algorithm(SHARED)), "does not name its scheme"),
+    (pkcs8(SEED, algorithm("1.3.9999.8.1.3", der(12, b"mayo1-r3"))), "parameters"),
+]
+
+
+@pytest.mark.parametrize(("data", "reason"), REFUSED, ids=[reason for _, reason in REFUSED])
+def test_refusals_say_why(data, reason):
+    with pytest.raises(InvalidKey, match=reason):
+        load_private_key(data)
+
+
+def test_more_refusals():
+    with pytest.raises(InvalidKey, match="private key where a public key belongs"):
+        load_public_key(KEY.to_pem())
+    with pytest.raises(InvalidKey, match="over 16 MB"):
+        load_private_key(KEY.to_pem() + b"\n" * 2**24)
+
+
+def test_no_cut_file_loads_even_when_cut_to_the_length_of_a_raw_key():
+    for load, whole in [
+        (load_private_key, KEY.to_pem().removesuffix(b" PRIVATE KEY-----\n")),
+        (load_private_key, pkcs8(SEED + PUBLIC)),
+        (load_private_key, SEED.hex()),
+        (load_public_key, spki(PUBLIC)),
+        (load_public_key, KEY.public_key().to_pem().removesuffix(b" PUBLIC KEY-----\n")),
+        (load_public_key, PUBLIC.hex()),
+    ]:
+        for end in range(len(whole)):
+            with pytest.raises(InvalidKey):
+                load(whole[:end], scheme="mayo1-r2")
+
+
+@given(st.integers(0, len(KEY.to_pem()) - 1), st.binary(max_size=3))
+def test_a_damaged_private_key_is_refused_or_unchanged(position, junk):
+    whole = KEY.to_pem()
+    try:
+        assert private_of(whole[:position] + junk + whole[position + 1 :]) == ("mayo1-r2", SEED)
+    except InvalidKey as error:
+        assert "\n" not in str(error)

@@ -1,0 +1,106 @@
+"""The command as a process: pipes, terminals, signals, full disks and memory."""
+
+import os
+import pty
+import resource
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from subprocess import PIPE
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def key_pair(cli):
+    cli("keygen", "mayo1", "-o", "a").succeeded()
+
+
+def test_standard_input_to_standard_output(cli, program):
+    signature = subprocess.check_output([program, "sign", "-", "-k", "a.key"], input=b"\r\n\xff")
+    Path("file").write_bytes(b"\r\n\xff")
+    command = [program, "verify", "file", "-k", "a.pub", "-s", "-"]
+    assert b"Good" in subprocess.check_output(command, input=signature)
+
+
+def test_a_file_on_standard_input_is_not_replaced(program):
+    Path("file").write_bytes(b"message")
+    with open("file") as file:
+        command = [program, "sign", "-", "-k", "a.key", "-o", "file", "--force"]
+        done = subprocess.run(command, stdin=file, stderr=PIPE)
+    assert (done.returncode, Path("file").read_bytes()) == (2, b"message")
+
+
+def test_a_terminal_gets_progress_but_no_raw_signature(program):
+    ours, theirs = pty.openpty()
+    with open(ours, "rb", buffering=0) as screen, open(theirs, "wb") as terminal:
+        command = [program, "sign", "a.pub", "-k", "a.key", "-o", "-"]
+        assert subprocess.call(command, stdout=terminal, stderr=terminal) == 2
+        assert b"garble" in screen.read(4096)
+        command = [program, "kat", "mayo1", "--count", "2"]
+        environment = os.environ | {"TERM": "xterm"}
+        with_bar = subprocess.check_output(command, stderr=terminal, env=environment)
+        assert b"Records" in screen.read(4096)
+    assert with_bar == subprocess.check_output(command)
+
+
+@pytest.mark.parametrize("arguments", [["kat", "mayo1"], ["list"], ["--help"]])
+def test_a_closed_pipe_ends_it_quietly(program, arguments):
+    read_end, write_end = os.pipe()
+    os.close(read_end)
+    with open(write_end, "wb") as pipe:
+        done = subprocess.run([program, *arguments], stdout=pipe, stderr=PIPE)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_ctrl_c(program):
+    with subprocess.Popen(
+        [program, "sign", "-", "-k", "a.key", "-o", "s"],
+        stdin=PIPE,
+        stderr=PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdin.write(bytes(1 << 22))  # more than a pipe holds, so it is now signing
+        process.send_signal(signal.SIGINT)
+        _, error = process.communicate()
+    assert (process.returncode, error) == (130, b"offlattice: interrupted\n")
+    assert sorted(os.listdir()) == ["a.key", "a.pub"]
+
+
+def with_full_disk(command, **options):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    done = subprocess.run(command, stderr=PIPE, preexec_fn=limit, **options)
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1), done.stderr
+
+
+def test_a_full_disk_leaves_the_old_keys(program):
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    with_full_disk([program, "keygen", "mayo1", "-o", "a", "--force"])
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+@pytest.mark.parametrize("arguments", [["kat", "mayo1"], ["list"]])
+def test_a_full_disk_under_standard_output(program, arguments):
+    with open("out", "wb") as out:
+        with_full_disk([program, *arguments], stdout=out)
+
+
+# A child's peak starts at its parent's size, so a small process has to start the command.
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+@pytest.mark.parametrize("size", [200 * 10**6, pytest.param(5 << 30, marks=pytest.mark.full)])
+def test_a_large_file_takes_under_100_mb(program, size):
+    with open("large", "wb") as file:
+        file.truncate(size)
+    unit = 1 if sys.platform == "darwin" else 1024
+    for arguments in (["sign", "large", "-k", "a.key"], ["verify", "large", "-k", "a.pub"]):
+        peak = subprocess.check_output([sys.executable, "-c", PEAK, program, *arguments])
+        assert int(peak) * unit < 100 * 10**6

@@ -63,8 +63,8 @@ impl Job for Decapsulate<'_> {
             decoder,
             ciphertext,
         } = self;
-        Error::check_length("ciphertext", ciphertext, params.ciphertext_bytes())?;
-        let (syndrome, claimed) = ciphertext.split_at(params.syndrome_bytes());
+        Error::check_length("ciphertext", ciphertext, params.ciphertext_len())?;
+        let (syndrome, claimed) = ciphertext.split_at(params.syndrome_len());
         if syndrome[syndrome.len() - 1] & padding(params.rows()) != 0 {
             return Err(Error::InvalidCiphertext("a padding bit is set"));
         }

@@ -42,7 +42,7 @@ fn fixed_weight<V: Vector>(
     draw: &mut dyn FnMut(&mut [u8]) -> Result<()>,
 ) -> Result<Buffer<V>> {
     let (n, t) = (params.n(), params.t());
-    let mut words = Buffer::<[u8; 2]>::zeroed(params.draw_bytes() / 2);
+    let mut words = Buffer::<[u8; 2]>::zeroed(params.draw_len() / 2);
     let mut in_range = Buffer::<u8>::zeroed(words.len());
     let mut positions = Buffer::<V>::zeroed(t.div_ceil(LANES) + 1);
     for _ in 0..params.max_draws() {
@@ -81,12 +81,12 @@ fn encode<V: Vector>(params: &Params, public_key: &[u8], error: &[u8]) -> Result
             .zip(&rest[1..])
             .for_each(|(byte, next)| *byte |= next << (8 - r % 8));
     }
-    let mut sum = Buffer::from_slice(&error[..params.syndrome_bytes()]);
-    sum[params.syndrome_bytes() - 1] &= !padding(r);
+    let mut sum = Buffer::from_slice(&error[..params.syndrome_len()]);
+    sum[params.syndrome_len() - 1] &= !padding(r);
     if syndrome::add_product::<V>(public_key, &right, &mut sum) & padding(params.n() - r) != 0 {
         return Err(PADDED_KEY);
     }
-    let mut ciphertext = Vec::with_capacity(params.ciphertext_bytes());
+    let mut ciphertext = Vec::with_capacity(params.ciphertext_len());
     ciphertext.extend_from_slice(&sum);
     Ok(ciphertext)
 }

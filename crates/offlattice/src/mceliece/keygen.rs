@@ -13,7 +13,7 @@ use crate::backend::mceliece::benes::Network;
 use crate::backend::mceliece::{Buffer, Job, Vector};
 use crate::{Error, Result};
 
-type Seed = [u8; Params::SEED_BYTES];
+type Seed = [u8; Params::SEED_LEN];
 
 /// The parts of a full private key that decapsulation needs.
 pub(super) struct Parts<'a> {
@@ -25,8 +25,8 @@ pub(super) struct Parts<'a> {
 impl<'a> Parts<'a> {
     /// Splits seed ‖ pivot word ‖ g ‖ π ‖ s, which has the right length.
     pub(super) fn read<V: Vector>(params: &Params, key: &'a [u8]) -> Result<Self> {
-        let (goppa, rest) = key[Params::SHORT_PRIVATE_KEY_BYTES..].split_at(2 * params.t());
-        let (permutation, rejection) = rest.split_at(params.ordering_bytes());
+        let (goppa, rest) = key[Params::SHORT_PRIVATE_KEY_LEN..].split_at(2 * params.t());
+        let (permutation, rejection) = rest.split_at(params.ordering_len());
         let network = if params.is_niederreiter() {
             let ordering = read_elements(params, permutation);
             if !ordering::is_permutation::<V>(&ordering) {
@@ -90,7 +90,7 @@ pub(super) fn attempt<'a, V: Vector>(
         control_bits::encode::<V>(params.field, &matrix.ordering)
     };
     let pivot_word = matrix.pivot_word.to_le_bytes();
-    let mut key = Buffer::zeroed(params.private_key_bytes());
+    let mut key = Buffer::zeroed(params.private_key_len());
     let mut rest = &mut key[..];
     for part in [
         &this_seed[..],
@@ -127,7 +127,7 @@ impl Job for Generate<'_> {
 /// Makes the full private key from the short one.
 pub(super) struct Expand<'a> {
     pub(super) params: &'a Params,
-    pub(super) short_key: &'a [u8; Params::SHORT_PRIVATE_KEY_BYTES],
+    pub(super) short_key: &'a [u8; Params::SHORT_PRIVATE_KEY_LEN],
 }
 
 impl Job for Expand<'_> {

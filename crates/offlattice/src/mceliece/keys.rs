@@ -20,7 +20,7 @@ fn run<J: Job>(job: J) -> J::Output {
 }
 
 impl Params {
-    /// Makes a key pair from one request of [`Self::SEED_BYTES`] to `rng`.
+    /// Makes a key pair from one request of [`Self::SEED_LEN`] to `rng`.
     ///
     /// # Errors
     ///
@@ -29,7 +29,7 @@ impl Params {
         &self,
         rng: &mut R,
     ) -> Result<(PrivateKey, PublicKey)> {
-        let mut seed = Zeroizing::new([0; Self::SEED_BYTES]);
+        let mut seed = Zeroizing::new([0; Self::SEED_LEN]);
         rng.try_fill_bytes(&mut *seed).map_err(|_| Error::Rng)?;
         self.generate_from_seed(&*seed)
     }
@@ -38,9 +38,9 @@ impl Params {
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidLength`] unless the seed has [`Self::SEED_BYTES`].
+    /// [`Error::InvalidLength`] unless the seed has [`Self::SEED_LEN`].
     pub fn generate_from_seed(&self, seed: &[u8]) -> Result<(PrivateKey, PublicKey)> {
-        Error::check_length("seed", seed, Self::SEED_BYTES)?;
+        Error::check_length("seed", seed, Self::SEED_LEN)?;
         let (private, public) = run(Generate {
             params: self,
             seed: &seed.as_chunks().0[0],
@@ -65,7 +65,7 @@ impl Params {
         public_key: &[u8],
         rng: &mut R,
     ) -> Result<(Vec<u8>, SharedSecret)> {
-        Error::check_length("public key", public_key, self.public_key_bytes())?;
+        Error::check_length("public key", public_key, self.public_key_len())?;
         let draw = &mut |bytes: &mut [u8]| rng.try_fill_bytes(bytes).map_err(|_| Error::Rng);
         self.encapsulate_with(public_key, draw)
     }
@@ -108,10 +108,10 @@ impl PublicKey {
     ///
     /// [`Error::InvalidLength`], or [`Error::InvalidKey`] if a padding bit is set.
     pub fn from_bytes(params: Params, bytes: &[u8]) -> Result<Self> {
-        Error::check_length("public key", bytes, params.public_key_bytes())?;
+        Error::check_length("public key", bytes, params.public_key_len())?;
         let padding = padding(params.n() - params.rows());
         if bytes
-            .chunks_exact(params.row_bytes())
+            .chunks_exact(params.row_len())
             .any(|row| row[row.len() - 1] & padding != 0)
         {
             return Err(PADDED_KEY);
@@ -134,7 +134,7 @@ impl PublicKey {
 
     /// Makes a ciphertext and the secret that it carries.
     ///
-    /// Each draw of an error vector is one request of [`Params::draw_bytes`] to `rng`.
+    /// Each draw of an error vector is one request of [`Params::draw_len`] to `rng`.
     ///
     /// # Errors
     ///
@@ -164,7 +164,7 @@ pub struct PrivateKey {
 }
 
 impl PrivateKey {
-    /// Reads the full encoding, or the short one of [`Params::SHORT_PRIVATE_KEY_BYTES`].
+    /// Reads the full encoding, or the short one of [`Params::SHORT_PRIVATE_KEY_LEN`].
     ///
     /// Expanding a short key takes about half as long as one attempt at key generation.
     ///
@@ -179,7 +179,7 @@ impl PrivateKey {
                 short_key,
             })?,
             Err(_) => {
-                Error::check_length("private key", bytes, params.private_key_bytes())?;
+                Error::check_length("private key", bytes, params.private_key_len())?;
                 Buffer::from_slice(bytes)
             }
         };
@@ -210,12 +210,12 @@ impl PrivateKey {
 
     /// The short encoding, with which the full one starts.
     pub fn as_short_bytes(&self) -> &[u8] {
-        &self.bytes[..Params::SHORT_PRIVATE_KEY_BYTES]
+        &self.bytes[..Params::SHORT_PRIVATE_KEY_LEN]
     }
 
     /// The seed of the attempt that made this key. It makes the same key pair again, at once.
     pub fn seed(&self) -> &[u8] {
-        &self.bytes[..Params::SEED_BYTES]
+        &self.bytes[..Params::SEED_LEN]
     }
 
     /// Computes the public key, which takes most of the time of one attempt at key generation.

@@ -75,7 +75,7 @@ impl<'a, V: Vector> Matrix<'a, V> {
 
     /// T, row by row.
     pub(super) fn public_key(&mut self) -> Vec<u8> {
-        let (r, n, width) = (self.params.rows(), self.params.n(), self.params.row_bytes());
+        let (r, n, width) = (self.params.rows(), self.params.n(), self.params.row_len());
         let mut key = vec![0; r * width];
         for start in (r..n).step_by(256) {
             let columns = (n - start).min(256);

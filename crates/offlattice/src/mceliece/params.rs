@@ -66,13 +66,13 @@ impl Params {
     }
 
     /// The length of the seed that a key pair grows from.
-    pub const SEED_BYTES: usize = 32;
+    pub const SEED_LEN: usize = 32;
 
     /// The length of a short private key: the seed of the attempt that worked, and the pivot word.
-    pub const SHORT_PRIVATE_KEY_BYTES: usize = 40;
+    pub const SHORT_PRIVATE_KEY_LEN: usize = 40;
 
     /// The length of a shared secret.
-    pub const SHARED_SECRET_BYTES: usize = 32;
+    pub const SHARED_SECRET_LEN: usize = 32;
 
     /// Key generation gives up after this many attempts, of which about 29% succeed.
     pub const MAX_ATTEMPTS: usize = 1024;
@@ -182,7 +182,7 @@ impl Params {
     }
 
     /// The size of each request for randomness in encapsulation, 2τ.
-    pub const fn draw_bytes(&self) -> usize {
+    pub const fn draw_len(&self) -> usize {
         2 * self.t() * self.field.size().div_ceil(self.n()).next_power_of_two()
     }
 
@@ -193,31 +193,31 @@ impl Params {
     }
 
     /// The length of a row of the public key.
-    pub const fn row_bytes(&self) -> usize {
+    pub const fn row_len(&self) -> usize {
         (self.n() - self.rows()).div_ceil(8)
     }
 
     /// The length of a public key.
-    pub const fn public_key_bytes(&self) -> usize {
-        self.rows() * self.row_bytes()
+    pub const fn public_key_len(&self) -> usize {
+        self.rows() * self.row_len()
     }
 
     /// The length of a full private key.
-    pub const fn private_key_bytes(&self) -> usize {
-        Self::SHORT_PRIVATE_KEY_BYTES + 2 * self.t() + self.ordering_bytes() + self.n() / 8
+    pub const fn private_key_len(&self) -> usize {
+        Self::SHORT_PRIVATE_KEY_LEN + 2 * self.t() + self.ordering_len() + self.n() / 8
     }
 
     /// The length of a ciphertext.
-    pub const fn ciphertext_bytes(&self) -> usize {
-        self.syndrome_bytes() + if self.confirmation { 32 } else { 0 }
+    pub const fn ciphertext_len(&self) -> usize {
+        self.syndrome_len() + if self.confirmation { 32 } else { 0 }
     }
 
-    pub(super) const fn syndrome_bytes(&self) -> usize {
+    pub(super) const fn syndrome_len(&self) -> usize {
         self.rows().div_ceil(8)
     }
 
     /// The length of the permutation in a private key: a list of indices, or control bits.
-    pub(super) const fn ordering_bytes(&self) -> usize {
+    pub(super) const fn ordering_len(&self) -> usize {
         let q = self.field.size();
         if self.is_niederreiter() {
             2 * q

@@ -10,11 +10,11 @@ use super::Params;
 
 /// The key that encapsulation and decapsulation agree on. It compares in constant time.
 #[derive(Clone, ZeroizeOnDrop)]
-pub struct SharedSecret([u8; Params::SHARED_SECRET_BYTES]);
+pub struct SharedSecret([u8; Params::SHARED_SECRET_LEN]);
 
 impl SharedSecret {
     /// The secret itself.
-    pub fn as_bytes(&self) -> &[u8; Params::SHARED_SECRET_BYTES] {
+    pub fn as_bytes(&self) -> &[u8; Params::SHARED_SECRET_LEN] {
         &self.0
     }
 

@@ -31,6 +31,7 @@ lint: tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	echo offlattice._native.__all__ | $(BIN)/stubtest offlattice._native --allowlist /dev/stdin
 
 bench: install
 	$(BIN)/offlattice bench

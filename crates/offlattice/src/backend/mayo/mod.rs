@@ -2,10 +2,13 @@
 //!
 //! docs/mayo-software.md explains the layouts.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod matrix;
 mod portable;
 mod word;
 
+use alloc::boxed::Box;
 use core::ops::Range;
 
 pub(crate) use matrix::{Rows, Scalars};
@@ -26,13 +29,21 @@ impl Kernels {
     /// Runs `code` compiled for this back end's instructions, as far as it is inlined.
     #[inline(always)]
     pub(crate) fn vectorised<R>(self, code: impl FnOnce() -> R) -> R {
-        code()
+        match self.0 {
+            Backend::Portable => code(),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(cpu) => avx2::vectorised(cpu, code),
+        }
     }
 
     /// The blocks AES-128(`key`, `iv` XOR j) for j = 0, 1, ... Key and iv must be public.
     pub(crate) fn keystream(self, key: &[u8], iv: &[u8]) -> Keystream {
         let (key, iv) = (key.as_chunks().0[0], iv.as_chunks().0[0]);
-        Keystream::Portable(portable::Keystream::new(key, iv))
+        match self.0 {
+            Backend::Portable => Keystream::Portable(Box::new(portable::Keystream::new(key, iv))),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(cpu) => Keystream::Avx2(avx2::Keystream::new(cpu, key, iv)),
+        }
     }
 
     /// Fills `tables` for `vectors`, which have one element in each byte.
@@ -45,7 +56,11 @@ impl Kernels {
             for (pair, second) in pairs.iter_mut().zip(rows.next().unwrap_or_default()) {
                 *pair |= second << 4;
             }
-            portable::prepare(tables, &pairs);
+            match self.0 {
+                Backend::Portable => portable::prepare(tables, &pairs),
+                #[cfg(target_arch = "x86_64")]
+                Backend::Avx2(cpu) => avx2::prepare(cpu, tables, &pairs),
+            }
         }
         Scalars::prepared(tables, vectors.count, vectors.width)
     }
@@ -59,7 +74,11 @@ impl Kernels {
         scalars: Scalars<'_>,
         rows: Rows<'_>,
     ) {
-        portable::multiply(sums, stride, scalars, rows)
+        match self.0 {
+            Backend::Portable => portable::multiply(sums, stride, scalars, rows),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(cpu) => avx2::multiply(cpu, sums, stride, scalars, rows),
+        }
     }
 
     /// Copies m-vectors to places `stride` bytes apart.
@@ -85,7 +104,7 @@ impl Kernels {
 
     /// The room that [`Kernels::solve`] needs.
     pub(crate) fn solver_len(unknowns: usize) -> usize {
-        portable::solver_len(unknowns)
+        (unknowns + 1).next_multiple_of(2) * MAX_ELEMENTS / 2
     }
 
     /// Solves Ax = y, given the columns of A and then y, with one element of `x` in each byte.
@@ -96,7 +115,11 @@ impl Kernels {
         assert!(
             columns.count == x.len() + 1 && (2 * columns.width..MAX_ELEMENTS).contains(&x.len())
         );
-        portable::solve(x, columns, scratch)
+        match self.0 {
+            Backend::Portable => portable::solve(x, columns, scratch),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(cpu) => avx2::solve(cpu, x, columns, scratch),
+        }
     }
 }
 
@@ -134,7 +157,9 @@ fn move_words<const ADD: bool, const WORDS: usize>(
 
 /// AES-128 in MAYO's counter mode, readable at any place in its first mebibyte.
 pub(crate) enum Keystream {
-    Portable(portable::Keystream),
+    Portable(Box<portable::Keystream>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Box<avx2::Keystream>),
 }
 
 /// The stream is made in aligned batches of this many bytes.
@@ -152,6 +177,8 @@ impl Keystream {
         let batches = &mut buffer.as_chunks_mut().0[..range.end.div_ceil(BATCH) - first];
         match self {
             Self::Portable(stream) => stream.fill(first, batches),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(stream) => stream.fill(first, batches),
         }
         &mut buffer[range.start % BATCH..][..range.len()]
     }

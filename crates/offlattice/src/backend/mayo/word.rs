@@ -8,7 +8,7 @@ pub(crate) const WORD: usize = 32;
 
 /// Multiplies 16 packed elements by x.
 #[inline(always)]
-pub(super) fn times_x(elements: u64) -> u64 {
+pub(super) const fn times_x(elements: u64) -> u64 {
     let top = elements & 0x8888_8888_8888_8888;
     (elements ^ top) << 1 ^ top >> 3 ^ top >> 2
 }

@@ -5,7 +5,7 @@ mod solve;
 use aes::Aes128Enc;
 use aes::cipher::{Array, BlockCipherEncrypt, KeyInit};
 
-pub(super) use solve::{solve, solver_len};
+pub(super) use solve::solve;
 
 use super::matrix::TABLE;
 use super::word::times_x;

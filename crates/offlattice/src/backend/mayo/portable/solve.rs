@@ -11,10 +11,6 @@ const LOW_BITS: u64 = 0x1111_1111_1111_1111;
 
 type Column<const LIMBS: usize> = [u64; LIMBS];
 
-pub(in crate::backend::mayo) fn solver_len(unknowns: usize) -> usize {
-    (unknowns + 1) * 8 * MAX_LIMBS
-}
-
 pub(in crate::backend::mayo) fn solve(x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {
     match columns.width.div_ceil(8) {
         ..=4 => eliminate::<4>(x, columns, scratch),

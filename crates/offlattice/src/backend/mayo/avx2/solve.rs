@@ -82,12 +82,12 @@ impl System<'_> {
         let own_pair = &mut self.rows[c / 2];
         for (sum, word) in sum.iter_mut().zip(own_pair.chunks(WORD)) {
             let [even, odd] = nibbles(load(word));
-            let own = if c % 2 == 0 { even } else { odd };
+            let own = if c.is_multiple_of(2) { even } else { odd };
             *sum = _mm256_xor_si256(*sum, _mm256_andnot_si256(is_row_c, own));
         }
         let scaled = divide(sum, broadcast_byte(sum[WORDS - 1], place % WORD));
         for (word, scaled) in own_pair.chunks_mut(WORD).zip(scaled) {
-            let (kept, own) = if c % 2 == 0 {
+            let (kept, own) = if c.is_multiple_of(2) {
                 (0xf0, scaled)
             } else {
                 (0x0f, _mm256_slli_epi16::<4>(scaled))

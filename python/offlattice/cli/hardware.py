@@ -1,0 +1,172 @@
+"""The commands that set up the tools, and that describe, write and simulate a core.
+
+Each imports the hardware side itself, which keeps the other commands quick to start.
+"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from offlattice import catalogue, files
+from offlattice.cli.options import (
+    ForceOption,
+    JsonOption,
+    PresetOption,
+    SchemeArgument,
+    SetOption,
+    parse_settings,
+)
+from offlattice.cli.report import print_json, print_table
+from offlattice.errors import Mismatch
+
+if TYPE_CHECKING:
+    from offlattice.hardware.design import Core
+    from offlattice.hardware.measure import Measurement
+
+
+def register(app: typer.Typer) -> None:
+    """Add the commands."""
+    from offlattice.cli.hardware_demo import demo
+
+    for command in (setup, settings, generate, simulate, demo):
+        app.command()(command)
+
+
+@contextmanager
+def working(activity: str) -> Iterator[None]:
+    """Show a spinner on a terminal's standard error, and nothing anywhere else."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+
+    with Console(stderr=True).status(activity):
+        yield
+
+
+def chosen_core(
+    scheme: str, preset: PresetOption, changes: SetOption, name: str | None = None
+) -> "Core":
+    """Return the core that SCHEME, --preset and --set ask for."""
+    from offlattice.hardware import cores
+
+    return cores.configure(catalogue.lookup(scheme), preset, parse_settings(changes), name=name)
+
+
+def setup(as_json: JsonOption = False) -> None:
+    """Install Verilator, Yosys and Icarus in your cache, unless suitable ones are on PATH."""
+    from offlattice.hardware import tools
+
+    with working("Installing the tools (about 1.6 GB)"):
+        folder = tools.setup()
+    versions = {name: tools.version(name) for name in ("verilator", "yosys", "iverilog")}
+    if as_json:
+        print_json({"bin": str(folder), "versions": versions})
+    else:
+        print(*versions.values(), f"The tools are in {folder}", sep="\n")
+
+
+def settings(scheme: SchemeArgument, as_json: JsonOption = False) -> None:
+    """Show a core's settings, their ranges and its presets."""
+    from offlattice.hardware import cores
+
+    entry = catalogue.lookup(scheme)
+    known, presets = cores.settings(entry), cores.presets(entry)
+    if as_json:
+        described = {s.name: {"meaning": s.meaning, "choices": list(s.choices)} for s in known}
+        print_json({"scheme": entry.name, "settings": described, "presets": presets})
+        return
+    rows = ([s.name, *(values[s.name] for values in presets.values())] for s in known)
+    print_table(["setting", *presets], rows, "<" * (1 + len(presets)))
+    for setting in known:
+        print(f"\n{setting.name}: {setting.meaning}\n  {setting.span}")
+
+
+def generate(
+    scheme: SchemeArgument,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="Folder to write.")],
+    preset: PresetOption = None,
+    changes: SetOption = None,
+    name: Annotated[
+        str | None,
+        typer.Option(
+            "--name",
+            metavar="NAME",
+            help="Prefix of the modules and files; the top level is NAME_top.",
+            show_default="made from the scheme and the settings",
+        ),
+    ] = None,
+    force: ForceOption = False,
+) -> None:
+    """Write a core's SystemVerilog, testbench and C driver."""
+    from offlattice.hardware import bundle
+
+    bundle.write(chosen_core(scheme, preset, changes, name), output, force=force)
+    print(output)
+
+
+def simulate(
+    scheme: SchemeArgument,
+    preset: PresetOption = None,
+    changes: SetOption = None,
+    phases: Annotated[
+        bool, typer.Option(help="Count cycles phase by phase, with one more run for each.")
+    ] = True,
+    trace: Annotated[
+        Path | None, typer.Option("--trace", metavar="FILE.fst", help="Record every signal.")
+    ] = None,
+    force: ForceOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Check a core against the software, and count its cycles.
+
+    The counts are for one attempt and a 32-byte message, without stalls.
+    """
+    from offlattice.hardware import measure
+
+    core = chosen_core(scheme, preset, changes)
+    if trace:
+        files.check_outputs([trace], force=force)
+        with working(f"Tracing {core.name}"), TemporaryDirectory() as folder:
+            draft = Path(folder, "trace.fst")
+            measure.trace(core, draft)
+            files.write(files.Output(trace, draft.read_bytes()), force=force)
+    with working(f"Simulating {core.name}"):
+        measured = measure.simulate(core, phases=phases)
+
+    if as_json:
+        cycles = dict(measured.cycles)
+        print_json(
+            {
+                "scheme": core.entry.name,
+                "preset": core.preset,
+                "settings": core.values,
+                "passed": measured.passed,
+                "load_key_cycles": cycles.pop("load_key", None),
+                "cycles": cycles,
+                "phases": {name: measured.phases[name] for name in cycles if phases},
+            }
+        )
+    elif measured.passed:
+        print(f"{core.entry.name} {core.preset}: the core and the software agree\n")
+        _print_cycles(measured)
+    if not measured.passed:
+        raise Mismatch(f"{core.name} is wrong: {'; '.join(measured.failures)}; please report it")
+
+
+def _print_cycles(measured: "Measurement") -> None:
+    rows = [
+        [
+            phase,
+            *(f"{spent[phase]:,}" if spent[phase] else "" for spent in measured.phases.values()),
+        ]
+        for phase in next(iter(measured.phases.values()), {})
+    ]
+    rows = [row for row in rows if any(row[1:])]
+    rows.append(["total", *(f"{cycles:,}" for cycles in measured.cycles.values())])
+    print_table(["cycles", *measured.cycles], rows, "<" + ">" * len(measured.cycles))

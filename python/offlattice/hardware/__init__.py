@@ -1,0 +1,1 @@
+"""The cores: their settings, their generated folders and their simulation."""

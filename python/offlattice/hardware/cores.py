@@ -1,0 +1,94 @@
+"""From a scheme, a preset and some settings to a core that can be built."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from itertools import combinations
+
+from offlattice.catalogue import Entry
+from offlattice.errors import InvalidSetting, UnsupportedOperation
+from offlattice.hardware import mayo
+from offlattice.hardware.design import Core, Family, Setting, Value
+
+DEFAULT_PRESET = "balanced"
+
+_FAMILIES: dict[str, Family] = {"mayo": mayo}
+
+
+def has_core(entry: Entry) -> bool:
+    """Tell whether a scheme has hardware."""
+    return entry.family in _FAMILIES
+
+
+def settings(entry: Entry) -> tuple[Setting, ...]:
+    """Return every setting of a scheme's core."""
+    family = _family(entry)
+    subsets = [
+        "+".join(subset)
+        for size in range(1, len(family.OPERATIONS) + 1)
+        for subset in combinations(family.OPERATIONS, size)
+    ]
+    return (
+        *family.settings(entry),
+        Setting("stream_bits", "width of the AXI streams", (32, 64, 128, 256)),
+        Setting("operations", "what the core can do; the rest is left out", subsets),
+    )
+
+
+def presets(entry: Entry) -> dict[str, dict[str, Value]]:
+    """Return each preset's value for every setting."""
+    family = _family(entry)
+    everything = "+".join(family.OPERATIONS)
+    return {name: row | {"operations": everything} for name, row in family.presets(entry).items()}
+
+
+def configure(
+    entry: Entry,
+    preset: str | None = None,
+    changes: Mapping[str, Value] | None = None,
+    *,
+    name: str | None = None,
+) -> Core:
+    """Apply changes to a preset, and refuse anything that cannot be built.
+
+    By default the core is named after the request, so that no two different cores share a name.
+    """
+    known = presets(entry)
+    preset = str(preset or DEFAULT_PRESET).lower()
+    if preset not in known:
+        raise InvalidSetting(f"unknown preset {preset!r}; choose one of {', '.join(known)}")
+    if not isinstance(changes, Mapping | None):
+        raise InvalidSetting("settings must map names to values, as in {'stream_bits': 64}")
+    chosen = {key: _choice(entry, key, value) for key, value in (changes or {}).items()}
+    values = known[preset] | chosen
+
+    if name is None:
+        name = f"{entry.name.replace('-', '_')}_{preset}"
+        if values != known[preset]:
+            name += "_" + hashlib.sha256(repr(values).encode()).hexdigest()[:8]
+    elif not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", name):
+        raise InvalidSetting(
+            f"{name!r} cannot name a core; use a lower-case letter, then at most 63 lower-case "
+            "letters, digits and underscores"
+        )
+    design = _family(entry).design(entry, values)
+    return Core(entry=entry, preset=preset, values=values, design=design, name=name)
+
+
+def _family(entry: Entry) -> Family:
+    if not has_core(entry):
+        raise UnsupportedOperation(f"{entry.name} has no core; use the cpu engine")
+    return _FAMILIES[entry.family]
+
+
+def _choice(entry: Entry, name: str, value: Value) -> Value:
+    known = {setting.name: setting for setting in settings(entry)}
+    if name not in known:
+        raise InvalidSetting(f"{entry.name} has no setting {name!r}; it has {', '.join(known)}")
+    parts = sorted(part.strip() for part in str(value).lower().split("+"))
+    for choice in known[name].choices:
+        if sorted(str(choice).split("+")) == parts:
+            return choice
+    raise InvalidSetting(
+        f"{name} cannot be {value!r} for {entry.name}; choose from {known[name].span}"
+    )

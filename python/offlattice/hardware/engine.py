@@ -1,0 +1,123 @@
+"""The `rtl` engine: every operation runs in the simulated core, and nowhere else."""
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from offlattice.catalogue import Entry
+from offlattice.engine import Message, PrivateHandle, PublicHandle, Rng, chunks
+from offlattice.errors import CoreError, InputError, SigningFailed
+from offlattice.hardware import cores
+from offlattice.hardware.design import Value
+from offlattice.hardware.registers import Code, Result
+from offlattice.hardware.simulator import Outcome, Simulator
+
+
+class RtlEngine:
+    """One core, built when it is first needed, and shared by all keys and threads."""
+
+    def __init__(self, entry: Entry, preset: str | None, settings: Mapping[str, Value]) -> None:
+        self.core = cores.configure(entry, preset, settings)
+        self._simulator: Simulator | None = None
+        self._lock = threading.Lock()
+        self._thread = threading.local()
+        self._slot: object = None  # the token of the key that the core holds
+
+    @property
+    def last_cycles(self) -> int | None:
+        """Clock cycles of this thread's last operation."""
+        return getattr(self._thread, "cycles", None)
+
+    def generate(self, rng: Rng, /) -> PrivateHandle:
+        token = object()
+        private, public = self.run(Code.KEYGEN, rng=rng, key=(token, b""), export=True).outputs
+        return _Private(self, token, private, public)
+
+    def load_private(self, raw: bytes, /) -> PrivateHandle:
+        return _Private(self, object(), raw, None)
+
+    def load_public(self, raw: bytes, /) -> PublicHandle:
+        return _Public(self, raw)
+
+    def run(
+        self,
+        code: Code,
+        inputs: Sequence[bytes | Iterable[bytes]] = (),
+        *,
+        rng: Rng | None = None,
+        key: tuple[object, bytes] = (None, b""),
+        export: bool = False,
+        allowed: Result = Result.OK,
+    ) -> Outcome:
+        """Run a command that ends in OK or `allowed`. `key` is a token and the private key."""
+        command = self.core.command(code)
+        token, private = key
+        with self._turn() as simulator:
+            if command.needs_key and self._slot is not token:
+                self._slot = None
+                _expect(Code.LOAD_KEY, simulator.run(Code.LOAD_KEY, [private]))
+                self._slot = token
+            if command.replaces_key:
+                self._slot = None
+            outcome = simulator.run(code, inputs, rng=rng, export=export)
+            self._thread.cycles = outcome.cycles
+            _expect(code, outcome, allowed)
+            if command.replaces_key and outcome.result is Result.OK:
+                self._slot = token
+        return outcome
+
+    @contextmanager
+    def _turn(self) -> Iterator[Simulator]:
+        if getattr(self._thread, "inside", False):
+            raise InputError(
+                "rng or the message file used the core that is waiting for it; "
+                "give it a scheme object of its own"
+            )
+        with self._lock:
+            try:
+                self._thread.inside = True
+                self._simulator = self._simulator or Simulator(self.core)
+                yield self._simulator
+            finally:
+                self._thread.inside = False
+
+
+def _expect(code: Code, outcome: Outcome, allowed: Result = Result.OK) -> None:
+    if outcome.result not in (Result.OK, allowed):
+        raise CoreError(f"the core ended {code.name} with {outcome.result.name}; please report it")
+
+
+class _Private:
+    def __init__(self, engine: RtlEngine, token: object, raw: bytes, public: bytes | None) -> None:
+        self._engine = engine
+        self._key = (token, raw)
+        self._raw = raw
+        self._public = public
+
+    def private_bytes(self) -> bytes:
+        return self._raw
+
+    def public_bytes(self) -> bytes:
+        if self._public is None:
+            # The private key is the seed, so the core can grow the same pair again.
+            outcome = self._engine.run(Code.KEYGEN, rng=lambda _: self._raw, key=self._key)
+            (self._public,) = outcome.outputs
+        return self._public
+
+    def sign(self, message: Message, rng: Rng, /) -> bytes:
+        outcome = self._engine.run(
+            Code.SIGN, [chunks(message)], rng=rng, key=self._key, allowed=Result.EXHAUSTED
+        )
+        if outcome.result is Result.EXHAUSTED:
+            raise SigningFailed("every signing attempt failed; sign again with fresh randomness")
+        return outcome.outputs[0]
+
+
+class _Public:
+    def __init__(self, engine: RtlEngine, raw: bytes) -> None:
+        self._engine = engine
+        self._raw = raw
+
+    def verify(self, signature: bytes, message: Message, /) -> bool:
+        inputs = (signature, self._raw, chunks(message))
+        return self._engine.run(Code.VERIFY, inputs, allowed=Result.REJECTED).result is Result.OK

@@ -1,0 +1,252 @@
+// Everything outside a simulated core: the clock, a register master, stream queues that act like
+// DMA engines, random stalls, and checks of the AXI rules. It touches nothing but the ports.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <deque>
+#include <memory>
+#include <random>
+
+#include "Vtop.h"
+#include "ol_registers.h"
+#include "verilated.h"
+#if VM_TRACE
+#include "verilated_fst_c.h"
+#endif
+
+constexpr size_t kBeatBytes = sizeof(Vtop::s_axis_tdata);
+
+struct Beat {
+    std::array<uint8_t, 32> data{};
+    uint32_t keep = 0;
+    uint32_t last = 0;
+
+    bool operator==(const Beat &other) const {
+        return data == other.data && keep == other.keep && last == other.last;
+    }
+};
+
+enum Port { kRegisters, kInput, kOutput, kEntropy, kPorts };
+enum Event { kNoEvent, kAbort, kZeroize, kReset };
+
+class Bench {
+  public:
+    static constexpr size_t kQueueBeats = 128;
+
+    std::deque<Beat> input, output;
+    std::deque<uint32_t> entropy;
+    std::array<unsigned, kPorts> stall_percent{};  // 100 stops a stream altogether
+    const char *violation = nullptr;               // the first rule that the core broke
+    uint64_t cycle = 0;
+
+    Bench(uint32_t seed, [[maybe_unused]] const char *trace_path) : random_(seed) {
+        context_.threads(1);
+        context_.randReset(2);
+        context_.randSeed(static_cast<int>(seed % 0x7FFFFFFE) + 1);
+        context_.traceEverOn(VM_TRACE);
+        enter();
+        top_ = std::make_unique<Vtop>(&context_);
+#if VM_TRACE
+        top_->trace(&trace_, 99);
+        trace_.open(trace_path);
+#endif
+        disturb(kReset, 0);
+        tick();
+    }
+    virtual ~Bench() {
+        enter();
+        top_->final();
+    }
+
+    // Verilator finds its context through a thread-local, and any thread may call.
+    void enter() { Verilated::threadContextp(&context_); }
+    const Vtop &ports() const { return *top_; }
+    VerilatedContext &context() { return context_; }
+
+    // Makes something happen for one cycle, `delay` cycles from now.
+    void disturb(Event event, uint64_t delay) { event_ = event, event_cycle_ = cycle + delay; }
+
+    uint32_t read(uint32_t offset) {
+        read_ = {offset, 0, true, false};
+        finish([&] { return !read_.wanted; });
+        return read_.value;
+    }
+
+    // Returns the response code.
+    uint32_t write(uint32_t offset, uint32_t value, uint32_t strobes = 0xF) {
+        writes_.push_back({offset, value, strobes, false, false});
+        finish([&] { return writes_.empty(); });
+        return write_response_;
+    }
+
+    void flush() {
+        input.clear(), output.clear(), entropy.clear();
+        offered_ = {};
+    }
+
+    void tick() {
+        Vtop &top = *top_;
+        const Event event = cycle == event_cycle_ ? event_ : kNoEvent;
+        if (event == kAbort) writes_.push_back({OL_REG_CONTROL, OL_CONTROL_ABORT, 0xF, false, false});
+        top.aresetn = event != kReset;
+        top.zeroize = event == kZeroize;
+        drive_registers();
+        drive_streams();
+        edge(0);
+        if (top.aresetn) sample_registers(), sample_streams();
+        else restart_transfers();
+        edge(1);
+        cycle++;
+        if (top.entropy_request && !requesting_) entropy_requested(top.entropy_bytes);
+        requesting_ = top.entropy_request;
+    }
+
+  protected:
+    virtual void entropy_requested(size_t) {}
+
+  private:
+    static constexpr int kAnswerCycles = 100000;
+
+    struct Read { uint32_t offset, value; bool wanted, addressed; };
+    struct Write { uint32_t offset, value, strobes; bool addressed, written; };
+    struct Offers { bool input, entropy; };
+
+    VerilatedContext context_;
+    std::unique_ptr<Vtop> top_;
+#if VM_TRACE
+    VerilatedFstC trace_;
+#endif
+    std::mt19937 random_;
+    std::array<unsigned, kPorts> pause_{};
+    Event event_ = kNoEvent;
+    uint64_t event_cycle_ = 0;
+    Read read_{};
+    std::deque<Write> writes_;
+    uint32_t write_response_ = 0, held_read_ = 0;
+    Offers offered_{};
+    Beat held_beat_;
+    bool ar_ = false, aw_ = false, w_ = false, requesting_ = false;
+    bool beat_held_ = false, read_held_ = false, response_held_ = false;
+    int wipe_grace_ = 0;
+
+    void check(bool holds, const char *rule) {
+        if (!holds && !violation) violation = rule;
+    }
+
+    template <typename Done> void finish(Done done) {
+        for (int i = 0; i < kAnswerCycles && !done(); i++) tick();
+        check(done(), "a register access was not answered");
+    }
+
+    // Mostly single cycles, with an occasional pause long enough to back up a whole pipeline.
+    bool stalls(Port port) {
+        if (stall_percent[port] == 0) return false;
+        if (pause_[port] > 0) return pause_[port]--, true;
+        if (random_() % 100 >= stall_percent[port]) return false;
+        if (port != kRegisters && stall_percent[port] < 100 && random_() % 16 == 0)
+            pause_[port] = random_() % 40;
+        return true;
+    }
+
+    void edge(bool level) {
+        top_->aclk = level;
+        top_->eval();
+#if VM_TRACE
+        trace_.dump(10 * cycle + 5 * level);
+#endif
+    }
+
+    void restart_transfers() {
+        read_.addressed = ar_ = aw_ = w_ = false;
+        if (!writes_.empty()) writes_.front().addressed = writes_.front().written = false;
+        beat_held_ = read_held_ = response_held_ = false;
+    }
+
+    void drive_registers() {
+        Vtop &top = *top_;
+        const Write next = writes_.empty() ? Write{0, 0, 0, true, true} : writes_.front();
+        top.s_axil_arvalid = ar_ = ar_ || (read_.wanted && !read_.addressed && !stalls(kRegisters));
+        top.s_axil_awvalid = aw_ = aw_ || (!next.addressed && !stalls(kRegisters));
+        top.s_axil_wvalid = w_ = w_ || (!next.written && !stalls(kRegisters));
+        top.s_axil_araddr = ar_ ? read_.offset : 0;
+        top.s_axil_awaddr = aw_ ? next.offset : 0;
+        top.s_axil_wdata = w_ ? next.value : 0;
+        top.s_axil_wstrb = w_ ? next.strobes : 0;
+        top.s_axil_rready = !stalls(kRegisters);
+        top.s_axil_bready = !stalls(kRegisters);
+    }
+
+    void sample_registers() {
+        const Vtop &top = *top_;
+        check(!read_held_ || (top.s_axil_rvalid && top.s_axil_rdata == held_read_),
+              "read data changed before it was taken");
+        check(!response_held_ || top.s_axil_bvalid, "a write response was withdrawn");
+        read_held_ = top.s_axil_rvalid && !top.s_axil_rready, held_read_ = top.s_axil_rdata;
+        response_held_ = top.s_axil_bvalid && !top.s_axil_bready;
+
+        if (top.s_axil_rvalid) check(read_.addressed, "read data came without a read");
+        if (top.s_axil_rvalid && top.s_axil_rready) read_ = {0, top.s_axil_rdata, false, false};
+        if (ar_ && top.s_axil_arready) ar_ = false, read_.addressed = true;
+
+        if (writes_.empty()) return check(!top.s_axil_bvalid, "a response came without a write");
+        Write &next = writes_.front();
+        if (top.s_axil_bvalid) check(next.addressed && next.written, "a write was answered early");
+        if (aw_ && top.s_axil_awready) aw_ = false, next.addressed = true;
+        if (w_ && top.s_axil_wready) {
+            w_ = false, next.written = true;
+            if (next.offset == OL_REG_CONTROL && (next.value & OL_CONTROL_ZEROIZE)) wipe_grace_ = 2;
+        }
+        if (top.s_axil_bvalid && top.s_axil_bready) {
+            write_response_ = top.s_axil_bresp;
+            writes_.pop_front();
+        }
+    }
+
+    void drive_streams() {
+        Vtop &top = *top_;
+        offered_.input = offered_.input || (!input.empty() && !stalls(kInput));
+        offered_.entropy = offered_.entropy || (!entropy.empty() && !stalls(kEntropy));
+
+        // Whatever AXI leaves open is noise, so that a core that looks at it gives itself away.
+        Beat beat = offered_.input ? input.front() : Beat{};
+        if (!input.empty()) {
+            for (size_t i = 0; i < kBeatBytes; i++)
+                if (!(beat.keep >> i & 1)) beat.data[i] = static_cast<uint8_t>(random_());
+            if (!offered_.input) beat.keep = random_(), beat.last = random_() & 1;
+        }
+        top.s_axis_tvalid = offered_.input;
+        std::memcpy(&top.s_axis_tdata, beat.data.data(), kBeatBytes);
+        top.s_axis_tkeep = beat.keep & ((uint64_t{1} << kBeatBytes) - 1);
+        top.s_axis_tlast = beat.last;
+        top.s_entropy_tvalid = offered_.entropy;
+        top.s_entropy_tdata = offered_.entropy ? entropy.front() : entropy.empty() ? 0 : random_();
+        top.m_axis_tready = output.size() < kQueueBeats && !stalls(kOutput);
+    }
+
+    void sample_streams() {
+        const Vtop &top = *top_;
+        if (offered_.input && top.s_axis_tready) offered_.input = false, input.pop_front();
+        if (offered_.entropy && top.s_entropy_tready) offered_.entropy = false, entropy.pop_front();
+        check(top.entropy_request || !top.s_entropy_tready, "entropy was fetched unannounced");
+
+        Beat beat;
+        std::memcpy(beat.data.data(), &top.m_axis_tdata, kBeatBytes);
+        beat.keep = top.m_axis_tkeep, beat.last = top.m_axis_tlast;
+        check(!beat_held_ || (top.m_axis_tvalid && beat == held_beat_),
+              "an output beat changed before it was taken");
+        if (top.m_axis_tvalid) {
+            const uint64_t above = uint64_t{beat.keep} + 1;
+            check(beat.last ? (above & beat.keep) == 0 : above >> kBeatBytes == 1,
+                  "an output beat has an illegal tkeep");
+            if (top.m_axis_tready) output.push_back(beat);
+        }
+        for (size_t i = 0; i < kBeatBytes; i++)
+            check(beat.data[i] == 0 || (top.m_axis_tvalid && (beat.keep >> i & 1)),
+                  "m_axis_tdata shows a byte that is not part of a beat");
+
+        const bool wiped = top.zeroize || (wipe_grace_ > 0 && --wipe_grace_ == 0);
+        beat_held_ = top.m_axis_tvalid && !top.m_axis_tready && !wiped, held_beat_ = beat;
+    }
+};

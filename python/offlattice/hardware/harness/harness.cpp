@@ -1,0 +1,210 @@
+// Joins the C driver to a simulated core, behind the C interface that simulator.py loads.
+#include <algorithm>
+#include <bitset>
+#include <string>
+#include <vector>
+
+#include "bench.h"
+#include "ol_driver.h"
+#include "verilated_syms.h"
+
+#define EXPORT extern "C" __attribute__((visibility("default")))
+
+// A question to Python: the next piece of an input packet, random bytes, or just "go on?".
+struct Request {
+    int32_t source;  // an input packet's index, or one of the two below
+    int32_t answered;
+    size_t size;
+    const uint8_t *data;
+};
+constexpr int32_t kRandom = -1, kHeartbeat = -2;
+
+class Harness : public Bench {
+  public:
+    using Bench::Bench;
+
+    ol_core core{};
+    void (*ask_python)(Request *) = nullptr;
+    bool cancelled = false, driver_feeds_entropy = false;
+    Event next_event = kNoEvent;  // armed by the next write to COMMAND
+    uint64_t next_event_delay = 0;
+
+    bool ask(int32_t source, const uint8_t **data, size_t *size) {
+        Request request{source, 0, *size, nullptr};
+        if (ask_python && !cancelled) ask_python(&request);
+        enter();
+        *data = request.data, *size = request.size;
+        return request.answered;
+    }
+
+    ol_bus bus() {
+        ol_bus bus{};
+        bus.context = this;
+        bus.read = [](void *self, uint32_t offset) { return of(self).read(offset); };
+        bus.write = [](void *self, uint32_t offset, uint32_t value) {
+            Harness &harness = of(self);
+            if (offset == OL_REG_COMMAND) {
+                harness.disturb(harness.next_event, harness.next_event_delay);
+                harness.next_event = kNoEvent;
+            }
+            harness.write(offset, value);
+        };
+        bus.send = [](void *self, const uint8_t *data, size_t size, bool last) {
+            if (of(self).input.size() >= kQueueBeats) return false;
+            Beat beat;
+            std::copy_n(data, size, beat.data.begin());
+            beat.keep = static_cast<uint32_t>((uint64_t{1} << size) - 1), beat.last = last;
+            of(self).input.push_back(beat);
+            return true;
+        };
+        bus.receive = [](void *self, uint8_t *data, size_t *size, bool *last) {
+            if (of(self).output.empty()) return false;
+            const Beat &beat = of(self).output.front();
+            *size = std::bitset<32>(beat.keep).count(), *last = beat.last;
+            std::copy_n(beat.data.begin(), *size, data);
+            of(self).output.pop_front();
+            return true;
+        };
+        if (driver_feeds_entropy) {
+            bus.random = [](void *self, size_t size) { return of(self).random_bytes(size); };
+            bus.send_entropy = [](void *self, uint32_t word) {
+                if (of(self).entropy.size() >= 4) return false;
+                of(self).entropy.push_back(word);
+                return true;
+            };
+        }
+        bus.flush = [](void *self) { of(self).flush(); };
+        bus.wait = [](void *self) { return of(self).go_on(); };
+        return bus;
+    }
+
+  private:
+    static constexpr uint64_t kHeartbeatCycles = 4096;
+    uint64_t last_heartbeat_ = 0;
+
+    static Harness &of(void *self) { return *static_cast<Harness *>(self); }
+
+    const uint8_t *random_bytes(size_t size) {
+        const uint8_t *data;
+        return ask(kRandom, &data, &size) ? data : nullptr;
+    }
+
+    // Python sees a Ctrl-C only while it runs, so let it run now and then. Giving up is said once:
+    // the driver has to wait again while it brings the core to rest.
+    bool go_on() {
+        if (ask_python && cycle - last_heartbeat_ >= kHeartbeatCycles) {
+            const uint8_t *data;
+            size_t size = 0;
+            last_heartbeat_ = cycle;
+            cancelled = !ask(kHeartbeat, &data, &size);
+        }
+        if (!cancelled) return true;
+        cancelled = false, ask_python = nullptr;
+        return false;
+    }
+
+    // An ideal hardware source: it sees the request on the ports and answers at once.
+    void entropy_requested(size_t size) override {
+        if (driver_feeds_entropy || !ask_python) return;
+        const uint8_t *data = random_bytes(size);
+        cancelled = data == nullptr;
+        for (size_t at = 0; data && at < size; at += 4) {
+            uint32_t word = 0xA5A5A5A5;  // the core must ignore what lies past the end
+            std::memcpy(&word, data + at, std::min<size_t>(4, size - at));
+            entropy.push_back(word);
+        }
+    }
+};
+
+static Harness &entered(Harness *harness) { return harness->enter(), *harness; }
+
+EXPORT Harness *sim_create(uint32_t seed, const char *trace_path) {
+    return new Harness(seed, trace_path);
+}
+
+EXPORT void sim_destroy(Harness *harness) { delete harness; }
+
+EXPORT int sim_open(Harness *harness, uint32_t scheme) {
+    const ol_bus bus = entered(harness).bus();
+    return ol_open(&harness->core, &bus, scheme);
+}
+
+EXPORT void sim_configure(Harness *harness, const uint32_t *stall_percent,
+                          uint32_t driver_feeds_entropy, uint32_t timeout_polls) {
+    std::copy_n(stall_percent, kPorts, harness->stall_percent.begin());
+    harness->driver_feeds_entropy = driver_feeds_entropy;
+    harness->core.bus = harness->bus();
+    harness->core.timeout_polls = timeout_polls;
+}
+
+EXPORT int sim_run(Harness *harness, uint32_t command, uint32_t input_count, ol_output *outputs,
+                   uint32_t output_count, void (*ask_python)(Request *)) {
+    struct Source { Harness *harness; int32_t index; };
+    std::vector<Source> sources(input_count);
+    std::vector<ol_input> inputs(input_count);
+    for (uint32_t i = 0; i < input_count; i++) {
+        sources[i] = {harness, static_cast<int32_t>(i)};
+        inputs[i].context = &sources[i];
+        inputs[i].more = [](void *context, const uint8_t **data, size_t *size) {
+            const Source &source = *static_cast<Source *>(context);
+            return source.harness->ask(source.index, data, size);
+        };
+    }
+    entered(harness).ask_python = ask_python;
+    const int result = ol_run(&harness->core, command, inputs.data(), input_count, outputs, output_count);
+    harness->ask_python = nullptr, harness->cancelled = false;
+    harness->disturb(kNoEvent, 0);
+    return result;
+}
+
+EXPORT int sim_zeroize(Harness *harness) { return ol_zeroize(&entered(harness).core); }
+
+EXPORT uint32_t sim_read(Harness *harness, uint32_t offset) { return entered(harness).read(offset); }
+
+EXPORT uint32_t sim_write(Harness *harness, uint32_t offset, uint32_t value, uint32_t strobes) {
+    return entered(harness).write(offset, value, strobes);
+}
+
+EXPORT const char *sim_violation(Harness *harness) { return harness->violation; }
+
+// The rest works the ports without the driver, to do what a correct driver never would.
+
+EXPORT void sim_tick(Harness *harness, uint32_t cycles) {
+    for (harness->enter(); cycles > 0; cycles--) harness->tick();
+}
+
+EXPORT void sim_disturb(Harness *harness, uint32_t event, uint32_t delay, uint32_t from_next_command) {
+    if (from_next_command) harness->next_event = Event(event), harness->next_event_delay = delay;
+    else harness->disturb(Event(event), delay);
+}
+
+EXPORT void sim_push(Harness *harness, const Beat *beat) { harness->input.push_back(*beat); }
+
+EXPORT void sim_push_entropy(Harness *harness, uint32_t word) { harness->entropy.push_back(word); }
+
+EXPORT int sim_pop(Harness *harness, Beat *beat) {
+    if (harness->output.empty()) return 0;
+    *beat = harness->output.front();
+    harness->output.pop_front();
+    return 1;
+}
+
+// Fills in the fields of `Pins` in tests/hardware/ports.py.
+EXPORT void sim_pins(Harness *harness, uint64_t *pins) {
+    const Vtop &top = harness->ports();
+    const uint64_t seen[] = {harness->cycle,    top.irq,           top.m_axis_tvalid,
+                             top.entropy_request, top.entropy_bytes, harness->input.size(),
+                             harness->entropy.size()};
+    std::copy(std::begin(seen), std::end(seen), pins);
+}
+
+// Shows every signal and memory. Only a model that was built for inspection has any to show.
+EXPORT void sim_state(Harness *harness, void (*show)(const char *, const void *, size_t)) {
+    for (const auto &[scope_name, scope] : *harness->context().scopeNameMap()) {
+        if (!scope->varsp()) continue;
+        for (const auto &[name, variable] : *scope->varsp())
+            if (!variable.isParam())
+                show((std::string(scope_name) + "." + name).c_str(), variable.datap(),
+                     variable.totalSize());
+    }
+}

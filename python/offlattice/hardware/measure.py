@@ -1,0 +1,80 @@
+"""Checks a core against the software, and counts its cycles."""
+
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from offlattice.hardware import exercise
+from offlattice.hardware.design import Core
+from offlattice.hardware.exercise import Step
+from offlattice.hardware.registers import Register, Result
+from offlattice.hardware.simulator import Outcome, Simulator
+
+LAST_BEATS = "last beats"  # the core has finished, and its output is leaving the shell
+_MOST_VARIANTS = 16
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """Cycles by command, for one attempt without stalls. A wrong answer has no cycles."""
+
+    cycles: dict[str, int]
+    phases: dict[str, dict[str, int]]
+    failures: list[str]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every answer was the software's."""
+        return not self.failures
+
+
+def simulate(core: Core, *, phases: bool = False) -> Measurement:
+    """Run every command. `phases` repeats each for every phase: the shell counts only one."""
+    measured = Measurement({}, {}, [])
+    with Simulator(core) as simulator:
+        for variant in count():
+            retried = False
+            for step in exercise.steps(core, variant):
+                outcome = _run(simulator, step)
+                name = step.code.name.lower()
+                if failure := _failure(step, outcome):
+                    measured.failures.append(failure)
+                elif outcome.retries:
+                    retried = True
+                elif step.result is Result.OK and name not in measured.cycles:
+                    measured.cycles[name] = outcome.cycles
+                    if phases:
+                        measured.phases[name] = _phases(simulator, step, outcome.cycles)
+            if retried and variant == _MOST_VARIANTS:
+                measured.failures.append("no command got through in one attempt")
+            if measured.failures or not retried:
+                break
+    return measured
+
+
+def trace(core: Core, path: Path) -> None:
+    """Run every command once, and record all signals in an FST file."""
+    with Simulator(core, trace=path) as simulator:
+        for step in exercise.steps(core):
+            _run(simulator, step)
+
+
+def _run(simulator: Simulator, step: Step) -> Outcome:
+    return simulator.run(step.code, step.inputs, rng=lambda _: step.entropy, export=step.export)
+
+
+def _failure(step: Step, outcome: Outcome) -> str | None:
+    if outcome.result is not step.result:
+        return f"'{step.title}' ended with {outcome.result.name}, not {step.result.name}"
+    if outcome.outputs != step.outputs:
+        return f"'{step.title}' gave other bytes than the software"
+    return None
+
+
+def _phases(simulator: Simulator, step: Step, total: int) -> dict[str, int]:
+    spent = {}
+    for number, phase in enumerate(simulator.core.design.phases):
+        simulator.write(Register.PHASE_SELECT, number)
+        _run(simulator, step)
+        spent[phase] = simulator.read(Register.PHASE_CYCLES)
+    return spent | {LAST_BEATS: total - sum(spent.values())}

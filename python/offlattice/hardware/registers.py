@@ -1,0 +1,53 @@
+"""The shell's registers and codes. A test holds them to rtl/common/ol_shell.rdl."""
+
+from enum import IntEnum
+
+
+class Register(IntEnum):
+    """Byte offsets on the AXI4-Lite port."""
+
+    IDENTITY = 0x00
+    VERSION = 0x04
+    SCHEME = 0x08
+    CAPABILITIES = 0x0C
+    COMMAND = 0x10
+    CONTROL = 0x14
+    STATUS = 0x18
+    IRQ_ENABLE = 0x1C
+    CYCLES = 0x20
+    RETRIES = 0x24
+    ENTROPY = 0x28
+    ENTROPY_TIMEOUT = 0x2C
+    PHASE_SELECT = 0x30
+    PHASE_CYCLES = 0x34
+
+
+class Code(IntEnum):
+    """Values of COMMAND.CODE."""
+
+    LOAD_KEY = 1
+    KEYGEN = 2
+    SIGN = 3
+    VERIFY = 4
+
+
+EXPORT = 1 << 8
+
+
+class Result(IntEnum):
+    """How a command ends: STATUS.ERROR, or from 16 on what the driver has found."""
+
+    OK = 0
+    REJECTED = 1
+    EXHAUSTED = 2
+    WRONG_LENGTH = 3
+    NO_KEY = 4
+    UNKNOWN_COMMAND = 5
+    ENTROPY_TIMEOUT = 6
+    ABORTED = 7
+    ZEROIZED = 8
+    TIMEOUT = 16
+    WRONG_CORE = 17
+    SOURCE_FAILED = 18
+    WRONG_PACKETS = 19
+    DISTURBED = 20

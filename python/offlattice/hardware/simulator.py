@@ -1,0 +1,223 @@
+"""A simulated core, worked by the C driver through its AXI ports."""
+
+import ctypes
+import weakref
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from ctypes import POINTER, c_char_p, c_int, c_int32, c_size_t, c_uint32, c_void_p
+from dataclasses import astuple, dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from offlattice.engine import Rng
+from offlattice.errors import CoreError, ToolError
+from offlattice.hardware import model
+from offlattice.hardware.design import Core
+from offlattice.hardware.registers import EXPORT, Register, Result
+
+_RANDOM = -1
+_CYCLES_PER_POLL = 2
+
+
+@dataclass(frozen=True)
+class Stalls:
+    """How often each port's partner holds back, in percent. 100 stops a stream altogether."""
+
+    registers: int = 0
+    input: int = 0
+    output: int = 0
+    entropy: int = 0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a command ended. Only one that succeeded has outputs."""
+
+    result: Result
+    outputs: tuple[bytes, ...] = field(repr=False)
+    cycles: int
+    retries: int
+
+
+class _Request(ctypes.Structure):
+    _fields_ = (("source", c_int32), ("answered", c_int32), ("size", c_size_t), ("data", c_char_p))
+
+
+class _Output(ctypes.Structure):
+    _fields_ = (("data", c_void_p), ("capacity", c_size_t), ("size", c_size_t))
+
+
+_Ask = ctypes.CFUNCTYPE(None, POINTER(_Request))
+_SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "sim_create": (c_void_p, c_uint32, c_char_p),
+    "sim_destroy": (None, c_void_p),
+    "sim_open": (c_int, c_void_p, c_uint32),
+    "sim_configure": (None, c_void_p, POINTER(c_uint32), c_uint32, c_uint32),
+    "sim_run": (c_int, c_void_p, c_uint32, c_uint32, POINTER(_Output), c_uint32, _Ask),
+    "sim_zeroize": (c_int, c_void_p),
+    "sim_read": (c_uint32, c_void_p, c_uint32),
+    "sim_write": (c_uint32, c_void_p, c_uint32, c_uint32, c_uint32),
+    "sim_violation": (c_char_p, c_void_p),
+}
+
+
+@cache
+def _load(path: Path) -> ctypes.CDLL:
+    try:
+        library = ctypes.CDLL(str(path))
+    except OSError as error:
+        raise ToolError(f"cannot load the model ({error}); delete it and try again") from error
+    for name, (result, *arguments) in _SIGNATURES.items():
+        function = getattr(library, name)
+        function.restype, function.argtypes = result, arguments
+    return library
+
+
+class Simulator:
+    """One core, just out of reset from a random state. One thread may use it at a time.
+
+    `seed` fixes that state and the stalls. With `trace`, every signal goes to an FST file, which is
+    complete after `close`.
+    """
+
+    def __init__(
+        self,
+        core: Core,
+        *,
+        seed: int = 0,
+        trace: Path | None = None,
+        probe: model.Probe = model.Probe.NONE,
+    ) -> None:
+        self.core = core
+        self._library = _load(model.build(core, model.Probe.TRACE if trace else probe))
+        self._handle = c_void_p(self._library.sim_create(seed, bytes(trace) if trace else None))
+        self._destroy = weakref.finalize(self, self._library.sim_destroy, self._handle)
+        self._destroy.atexit = False  # a daemon thread may still be inside
+        result = Result(self._call("sim_open", core.scheme_id))
+        if result is not Result.OK:
+            raise CoreError(f"the core did not come out of reset ({result.name}); please report it")
+        self.configure()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Free the model."""
+        self._destroy()
+
+    def configure(
+        self,
+        stalls: Stalls | None = None,
+        *,
+        driver_feeds_entropy: bool = False,
+        patience_cycles: int = 20_000_000,
+    ) -> None:
+        """Say how the surroundings behave from now on.
+
+        By default nothing stalls, and entropy comes at once from a source that watches the ports.
+        The driver gives up on an attempt that is silent for `patience_cycles`.
+        """
+        percent = (c_uint32 * 4)(*astuple(stalls or Stalls()))
+        polls = patience_cycles // _CYCLES_PER_POLL
+        self._call("sim_configure", percent, driver_feeds_entropy, polls)
+
+    def run(
+        self,
+        code: int,
+        inputs: Sequence[bytes | Iterable[bytes]] = (),
+        *,
+        rng: Rng | None = None,
+        export: bool = False,
+        output_sizes: Sequence[int] | None = None,
+    ) -> Outcome:
+        """Run a command. Each input is one packet, whole or in pieces.
+
+        `output_sizes` is needed only for outputs whose length the design does not fix.
+        What `rng` or an input raises aborts the command and is raised again here.
+        """
+        sizes = self._output_sizes(code, export) if output_sizes is None else output_sizes
+        buffers = [ctypes.create_string_buffer(size) for size in sizes]
+        outputs = (_Output * len(buffers))(*(_Output(ctypes.addressof(b), len(b)) for b in buffers))
+        pieces = [iter([packet] if isinstance(packet, bytes) else packet) for packet in inputs]
+        failures: list[BaseException] = []
+        server = _serve(pieces, rng, failures.append)
+        next(server)
+
+        command = code | EXPORT * export
+        result = self._call(
+            "sim_run", command, len(pieces), outputs, len(outputs), _Ask(server.send)
+        )
+        if failures:
+            raise failures.pop()
+        received = (b.raw[: output.size] for b, output in zip(buffers, outputs, strict=True))
+        return Outcome(
+            Result(result),
+            tuple(received) if result == Result.OK else (),
+            cycles=self.read(Register.CYCLES),
+            retries=self.read(Register.RETRIES),
+        )
+
+    def zeroize(self) -> Result:
+        """Wipe the core through the driver."""
+        return Result(self._call("sim_zeroize"))
+
+    def read(self, offset: int) -> int:
+        """Read a register."""
+        return int(self._call("sim_read", offset))
+
+    def write(self, offset: int, value: int, strobes: int = 0xF) -> int:
+        """Write a register, and return the AXI response code."""
+        return int(self._call("sim_write", offset, value, strobes))
+
+    def _output_sizes(self, code: int, export: bool) -> list[int]:
+        return [
+            packet.size
+            for command in self.core.design.commands
+            if command.code == code
+            for packet in (command.exported if export else None, *command.outputs)
+            if packet and packet.size
+        ]
+
+    def _call(self, function: str, *arguments: object) -> Any:
+        if not self._destroy.alive:
+            raise CoreError("this simulator has been closed; make a new one")
+        result = getattr(self._library, function)(self._handle, *arguments)
+        if violation := self._library.sim_violation(self._handle):
+            raise CoreError(f"the core broke a bus rule: {violation.decode()}; please report it")
+        return result
+
+
+def _serve(
+    pieces: Sequence[Iterator[bytes]], rng: Rng | None, fail: Callable[[BaseException], None]
+) -> Generator[None, Any, None]:
+    """Answer the harness's requests.
+
+    An exception cannot cross C code. A plain function could take a Ctrl-C before it had entered its
+    `try`; a generator is already inside it when it resumes.
+    """
+    alive: dict[int, bytes] = {}  # C reads each source's latest answer until it asks again
+    try:
+        while True:
+            request = (yield).contents
+            data = b""
+            if request.source == _RANDOM:
+                if rng is None:
+                    raise CoreError("the core asked for entropy unexpectedly; please report it")
+                data = bytes(rng(request.size))
+                if len(data) != request.size:
+                    raise CoreError(
+                        f"the core asked for {request.size} random bytes, not {len(data)}"
+                    )
+            elif request.source >= 0:
+                data = next(filter(None, pieces[request.source]), b"")
+            alive[request.source] = data
+            request.data, request.size, request.answered = data, len(data), True
+    except GeneratorExit:
+        return
+    except BaseException as error:
+        fail(error)
+    while True:
+        yield

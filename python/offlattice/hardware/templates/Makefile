@@ -1,0 +1,27 @@
+# `make sim` needs Verilator and a C++ compiler, `make sim-icarus` only Icarus Verilog.
+# Both build in a temporary folder, because Verilator cannot build where the path has a space.
+
+VERILATOR ?= verilator
+IVERILOG ?= iverilog
+VVP ?= vvp
+
+RTL := $(addprefix rtl/,$(shell cat rtl/files.f))
+FILES := $(notdir $(RTL)) ol_tb.sv
+IN_BUILD := build=$$(mktemp -d) && trap 'rm -rf "$$build"' EXIT && cp $(RTL) tb/* "$$build" && cd "$$build"
+# Icarus says this whenever it wakes a process more often than it has to.
+HARMLESS := 'sorry: constant selects'
+
+.PHONY: sim sim-icarus lint
+
+sim:
+	@$(IN_BUILD) && $(VERILATOR) --binary -j 0 --quiet --top-module ol_tb \
+		--x-initial unique -DOL_SPOIL_COLLISIONS --output-split 400000 --output-split-cfuncs 500 \
+		-MAKEFLAGS '-s VM_PARALLEL_BUILDS=1 OPT_FAST=-O0 OPT_GLOBAL=-O0' \
+		$(FILES) -o sim && obj_dir/sim +verilator+rand+reset+2 +verilator+quiet
+
+sim-icarus:
+	@$(IN_BUILD) && { $(IVERILOG) -g2012 -s ol_tb -o sim.vvp $(FILES) 2>&1 | grep -v $(HARMLESS); \
+		$(VVP) -n sim.vvp; }
+
+lint:
+	@$(VERILATOR) --lint-only -Wall --quiet --top-module ol_top $(RTL)

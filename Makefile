@@ -32,6 +32,7 @@ lint: tools
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	echo offlattice._native.__all__ | $(BIN)/stubtest offlattice._native --allowlist /dev/stdin
+	$(BIN)/python -m offlattice.hardware.lint
 
 bench: install
 	$(BIN)/offlattice bench

@@ -33,15 +33,18 @@ def report_overhead(operation: str, from_python: Loop, from_rust: Loop) -> None:
     print(f"{operation}: {base:.2f} us in Rust; Python adds {added:.2f} us (target: under 2)")
 
 
-def report_threads(loop: Loop) -> None:
+def report_threads(from_python: Loop, from_rust: Loop) -> None:
+    """The loop in Rust shows what the machine allows: less than 2x if a core is busy."""
     calls = 2000
     with ThreadPoolExecutor(2) as pool:
 
-        def shared(total: int) -> None:
-            list(pool.map(loop, [total // 2] * 2))
+        def gain(loop: Loop) -> float:
+            alone = seconds(loop, calls)
+            return alone / seconds(lambda total: list(pool.map(loop, [total // 2] * 2)), calls)
 
-        gain = statistics.median(seconds(loop, calls) / seconds(shared, calls) for _ in range(40))
-    print(f"verify: two threads are {gain:.2f}x as fast as one (target: 1.8x)")
+        rounds = [(gain(from_python), gain(from_rust)) for _ in range(25)]
+    python, rust = map(statistics.median, zip(*rounds, strict=True))
+    print(f"verify on two threads: {rust:.2f}x in Rust; {python:.2f}x from Python (target: 1.8x)")
 
 
 def main() -> None:
@@ -61,10 +64,13 @@ def main() -> None:
         for _ in range(calls):
             public.verify(signature, MESSAGE)
 
+    def verify_in_rust(calls: int) -> None:
+        verifier.repeat(calls, signature, MESSAGE)
+
     print(f"{SCHEME}, expanded keys, back end {_native.backend()}")
     report_overhead("sign", sign, lambda calls: signer.repeat(calls, MESSAGE, RANDOMIZER))
-    report_overhead("verify", verify, lambda calls: verifier.repeat(calls, signature, MESSAGE))
-    report_threads(verify)
+    report_overhead("verify", verify, verify_in_rust)
+    report_threads(verify, verify_in_rust)
 
 
 if __name__ == "__main__":

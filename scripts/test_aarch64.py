@@ -10,9 +10,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-import platformdirs
-from filelock import FileLock
 from rattler import VirtualPackage, install, solve
+
+from offlattice.hardware import tools
 
 TARGET = "aarch64-unknown-linux-gnu"
 PACKAGES = [
@@ -30,9 +30,9 @@ async def install_packages(prefix: Path) -> None:
 
 
 def toolchain() -> Path:
-    prefix = platformdirs.user_cache_path("offlattice", ensure_exists=True) / "aarch64"
+    prefix = tools.cache_folder() / "aarch64"
     stamp, wanted = prefix / "packages.txt", "\n".join(PACKAGES)
-    with FileLock(prefix.with_suffix(".lock")):
+    with tools.locked(prefix):
         if not stamp.exists() or stamp.read_text() != wanted:
             asyncio.run(install_packages(prefix))
             stamp.write_text(wanted)
@@ -47,7 +47,7 @@ def main() -> int:
         "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}",
         "CARGO_TARGET_DIR": str(ROOT / "target" / "qemu"),
         f"{variable}_LINKER": "aarch64-conda-linux-gnu-gcc",
-        f"{variable}_RUNNER": "qemu-aarch64",
+        f"{variable}_RUNNER": "qemu-execve-aarch64",
         "QEMU_LD_PREFIX": str(prefix / "aarch64-conda-linux-gnu" / "sysroot"),
         "QEMU_SET_ENV": f"LD_LIBRARY_PATH={libgcc}",
     }

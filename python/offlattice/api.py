@@ -81,8 +81,7 @@ def _engine(
     if engine == "rtl":
         from offlattice.hardware.engine import RtlEngine  # slow to import
 
-        core: Engine = RtlEngine(entry, preset or "balanced", settings or {})
-        return core
+        return RtlEngine(entry, preset, settings or {})
     if engine != "cpu":
         raise InvalidSetting(f"unknown engine {engine!r}; choose cpu or rtl")
     if preset or settings:

@@ -158,8 +158,16 @@ impl MayoSigner {
         Ok(PyBytes::new(message.py(), signature.as_bytes()))
     }
 
-    fn repeat(&self, times: usize, message: &[u8], randomizer: &[u8]) -> PyResult<()> {
-        repeat(times, || self.0.sign_with_randomizer(message, randomizer))
+    fn repeat(
+        &self,
+        py: Python<'_>,
+        times: usize,
+        message: &[u8],
+        randomizer: &[u8],
+    ) -> PyResult<()> {
+        repeat(py, times, || {
+            self.0.sign_with_randomizer(message, randomizer)
+        })
     }
 }
 
@@ -183,14 +191,22 @@ impl MayoVerifier {
         }
     }
 
-    fn repeat(&self, times: usize, signature: &[u8], message: &[u8]) -> PyResult<()> {
-        repeat(times, || self.0.verify_bytes(message, signature))
+    fn repeat(
+        &self,
+        py: Python<'_>,
+        times: usize,
+        signature: &[u8],
+        message: &[u8],
+    ) -> PyResult<()> {
+        repeat(py, times, || self.0.verify_bytes(message, signature))
     }
 }
 
-fn repeat<T>(times: usize, operation: impl Fn() -> Result<T, Error>) -> PyResult<()> {
-    for _ in 0..times {
-        black_box(black_box(&operation)()).map_err(to_python)?;
-    }
-    Ok(())
+fn repeat<T>(
+    py: Python<'_>,
+    times: usize,
+    operation: impl Fn() -> Result<T, Error> + Sync,
+) -> PyResult<()> {
+    py.detach(|| (0..times).try_for_each(|_| black_box(operation()).map(drop)))
+        .map_err(to_python)
 }

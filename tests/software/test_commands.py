@@ -60,6 +60,20 @@ def test_raw_keys_and_odd_file_names(cli):
     cli("verify", name, "-k", "hex", "--scheme", "mayo2").failed(2, "ü ;'\\n.sig")
 
 
+def test_the_core_and_the_software_accept_each_others_files(cli, signed):
+    rtl, seed = ("--engine", "rtl"), ("--seed", "5a" * 24)
+    cli("keygen", "mayo1", "-o", "soft", *seed).succeeded()
+    cli("keygen", "mayo1", "-o", "hard", *seed, *rtl).succeeded()
+    for half in ("key", "pub"):
+        assert Path(f"hard.{half}").read_bytes() == Path(f"soft.{half}").read_bytes()
+    cli("sign", "file", "-k", "soft.key", "-o", "s", *rtl).succeeded()
+    cli("verify", "file", "-k", "hard.pub", "-s", "s").succeeded()
+    cli("verify", "file", "-k", "a.pub", *rtl).succeeded()
+    cli("verify", "file", "-k", "hard.pub", *rtl).failed(1, "does not match")
+    kat = ("kat", "mayo1", "--count", 2)
+    assert cli(*kat, *rtl).succeeded() == cli(*kat).succeeded()
+
+
 BAD = [
     ("keygen mayo-1 -o c", 2, "nearest is mayo1"),
     ("keygen mayo1 -o a", 2, "a.key already exists"),
@@ -72,6 +86,9 @@ BAD = [
     ("keygen mayo1 -o c --preset fast", 2, "rtl engine"),
     ("keygen mayo1 -o c --engine rtl --set lanes", 2, "NAME=VALUE"),
     ("keygen mayo1 -o c --engine rtl --set lanes=1 --set lanes=2", 2, "two values"),
+    ("keygen mayo1 -o c --engine rtl --set lanes=99", 2, "lanes"),
+    ("keygen mayo1 -o c --engine rtl --set operations=verify", 2, "operations=verify"),
+    ("kat mayo1 --engine rtl --set operations=verify", 2, "operations=verify"),
     ("keygen mayo1 -o c --engine gpu", 2, "--engine"),
     ("keygen mayo1", 2, "--output"),
     ("sign file -k a.key", 2, "file.sig already exists"),

@@ -36,11 +36,11 @@ def settings(entry: Entry) -> tuple[Setting, ...]:
 
 
 def presets(entry: Entry) -> dict[str, dict[str, Value]]:
-    """Return the presets. An entry of P1 or P2 is m/32 AES blocks."""
+    """Return the presets, whose lanes and AES take an entry every ten, two and one cycles."""
     mayo = mayo_parameters(entry)
     columns = ("lanes", "aes", "aes_count", "transposer", "stream_bits")
     rows: dict[str, tuple[Value, ...]] = {
-        "small": (1, "iterative", ceil(mayo.m / 32), 2, 32),
+        "small": (ceil(mayo.k / 10), "iterative", ceil(mayo.m / 32), 2, 32),
         "balanced": (ceil(mayo.k / 2), "pipelined", ceil(mayo.m / 64), 8, 64),
         "fast": (mayo.k, "pipelined", ceil(mayo.m / 32), 16, 256),
     }

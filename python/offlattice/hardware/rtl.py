@@ -12,6 +12,7 @@ from offlattice.hardware.design import RTL, Bits, Command, Core
 TEMPLATES = Path(__file__).parent / "templates"
 
 _NAME = re.compile(r"\bol_(\w+)")
+_PARAMETER = re.compile(r"\bol_config_pkg::(\w+)")
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"[^"\n]*"', re.DOTALL)
 
 
@@ -41,7 +42,7 @@ def banner(core: Core, comment: str = "// ") -> str:
 
 def sources(core: Core) -> dict[str, str]:
     """Return the text of each file by its name, with every file after those that it uses."""
-    generated = {"ol_config_pkg": _parameters(core), "ol_top": _top(core)}
+    generated = {"ol_top": _top(core)}
     found = {
         path.stem: path
         for folder in (RTL / "common", core.design.folder)
@@ -55,11 +56,16 @@ def sources(core: Core) -> dict[str, str]:
             return
         seen.add(name)
         text = generated.get(name) or found[name].read_text()
+        if name.endswith("_pkg"):
+            # Yosys's read_verilog does not let one package use another's parameters.
+            parameters = core.design.parameters
+            text = _PARAMETER.sub(lambda p: f"{_literal(parameters[p[1]])} /* {p[1]} */", text)
         for used in _names_in(text):
             visit(used)
         ordered[name + (".v" if name == "ol_top" else ".sv")] = text
 
     visit("ol_top")
+    ordered["ol_config_pkg.sv"] = _parameters(core, _PARAMETER.findall("".join(ordered.values())))
     packages_first = sorted(ordered, key=lambda name: not name.endswith("_pkg.sv"))
     return {renamed(core, name): renamed(core, ordered[name]) for name in packages_first}
 
@@ -77,17 +83,25 @@ def _names_in(text: str) -> list[str]:
     return sorted({found[0] for found in _NAME.finditer(_COMMENT_OR_STRING.sub("", text))})
 
 
-def _parameters(core: Core) -> str:
-    lines = (f"  localparam {_declaration(*item)};\n" for item in core.design.parameters.items())
+def _parameters(core: Core, used: list[str]) -> str:
+    lines = (
+        f"  localparam {_type(value)} {name} = {_literal(value)};\n"
+        for name, value in core.design.parameters.items()
+        if name in used
+    )
     return f"{banner(core)}\npackage ol_config_pkg;\n{''.join(lines)}endpackage\n"
 
 
-def _declaration(name: str, value: int | bool | Bits) -> str:
+def _type(value: int | bool | Bits) -> str:
     if isinstance(value, Bits):
-        return f"logic [{value.width - 1}:0] {name} = {value.width}'h{value.value:X}"
-    if isinstance(value, bool):
-        return f"bit {name} = 1'b{value:d}"
-    return f"int {name} = {value}"
+        return f"logic [{value.width - 1}:0]"
+    return "bit" if isinstance(value, bool) else "int"
+
+
+def _literal(value: int | bool | Bits) -> str:
+    if isinstance(value, Bits):
+        return f"{value.width}'h{value.value:X}"
+    return f"1'b{value:d}" if isinstance(value, bool) else str(value)
 
 
 def _top(core: Core) -> str:

@@ -28,44 +28,61 @@ module ol_echo_core #(
 );
   localparam int WordBytes = WordBits / 8, CountBits = $clog2(WordBytes) + 1;
 
-  logic       keygen, sign, verify, packet_ends, finishes, unused;
+  logic       keygen, sign, verify, packet_ends, finishes, finished_q, unused;
   logic [1:0] packets_q;
   logic [3:0] sweep_q;
   logic [7:0] left_q, sum_d, sum_q, count_q;
+
+  logic                 word_valid, word_ready, word_last;
+  logic [CountBits-1:0] word_bytes;
+  logic [WordBits-1:0]  word;
+
+  ol_stream_skid #(.Width(WordBits + CountBits + 1)) u_output (
+    .clk_i, .out_valid_o, .out_ready_i,
+    .clear_i   (abort_i),
+    .drop_i    (1'b0),
+    .admit_i   (1'b1),
+    .in_valid_i(word_valid),
+    .in_ready_o(word_ready),
+    .in_data_i ({word_last, word_bytes, word}),
+    .out_data_o({out_last_o, out_bytes_o, out_data_o})
+  );
 
   assign keygen = command_i == ol_core_pkg::CmdKeygen;
   assign sign   = command_i == ol_core_pkg::CmdSign;
   assign verify = command_i == ol_core_pkg::CmdVerify;
   assign unused = wipe_i ^ export_i;
 
-  assign in_ready_o      = !sign || out_ready_i;
-  assign entropy_ready_o = out_ready_i;
+  assign in_ready_o      = !sign || word_ready;
+  assign entropy_ready_o = word_ready;
   assign entropy_bytes_o = packets_q == 0 ? 16'd37 : 16'd8;
-  assign out_valid_o     = keygen ? entropy_valid_i : sign && in_valid_i;
-  assign out_last_o      = keygen ? left_q <= 8'(WordBytes) : in_last_i;
-  assign out_bytes_o     = keygen ? CountBits'(left_q) : in_bytes_i;
-  assign packet_ends     = keygen ? out_valid_o && out_ready_i && out_last_o
+  assign word_valid      = keygen ? entropy_valid_i : sign && in_valid_i;
+  assign word_last       = keygen ? left_q <= 8'(WordBytes) : in_last_i;
+  assign word_bytes      = keygen ? CountBits'(left_q) : in_bytes_i;
+  assign packet_ends     = keygen ? word_valid && word_ready && word_last
                                   : in_valid_i && in_ready_o && in_last_i;
   assign finishes        = packet_ends && packets_q == (verify ? 2'd2 : keygen ? 2'd1 : 2'd0);
   assign result_o        = command_i == 4'd5 || (verify && sum_q != count_q)
                          ? ol_core_pkg::ResultRejected : ol_core_pkg::ResultOk;
+  assign done_pulse_o    = finished_q && !out_valid_o;
   assign retry_pulse_o   = packet_ends;
   assign phase_o         = 4'(packets_q);
   assign wiped_o         = &sweep_q;
 
   // Unused input bytes count towards the sum, and unused output bytes are ones: the shell zeroes both.
   always_comb begin
-    sum_d      = sum_q;
-    out_data_o = keygen ? entropy_data_i : in_data_i;
+    sum_d = sum_q;
+    word  = keygen ? entropy_data_i : in_data_i;
     for (int b = 0; b < WordBytes; b++) begin
       sum_d = sum_d ^ in_data_i[8*b+:8];
-      if (out_last_o && CountBits'(b) >= out_bytes_o) out_data_o[8*b+:8] = '1;
+      if (word_last && CountBits'(b) >= word_bytes) word[8*b+:8] = '1;
     end
   end
 
   always_ff @(posedge clk_i) begin
     sweep_q                 <= wipe_start_pulse_i ? '0 : sweep_q + 4'(!wiped_o);
-    done_pulse_o            <= !abort_i && (finishes || (start_pulse_i && command_i >= 4'd5));
+    finished_q              <= !abort_i && (finishes || (start_pulse_i && command_i >= 4'd5)
+                                            || (finished_q && out_valid_o));
     entropy_request_pulse_o <= !abort_i && keygen && (start_pulse_i || (packet_ends && !finishes));
 
     if (abort_i || start_pulse_i) begin

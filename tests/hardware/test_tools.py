@@ -1,0 +1,62 @@
+"""Finding tools, and the cache of models."""
+
+import json
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from offlattice.errors import ToolError
+from offlattice.hardware import model, tools
+
+from .ports import Ports
+from .samples import echo_core
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """A new cache, with the tools on PATH and no way to install any."""
+    folders = [str(tools.find(name).parent) for name in ("verilator", "yosys", "iverilog")]
+    monkeypatch.setenv("PATH", os.pathsep.join([*folders, os.environ["PATH"]]))
+    monkeypatch.setenv("OFFLATTICE_CACHE", str(tmp_path / "a cache; 'quoted'"))
+
+    async def offline(*_, **__):
+        raise OSError("no route\nto host")
+
+    monkeypatch.setattr("rattler.solve", offline)
+    return tools.cache_folder()
+
+
+def test_setup_uses_tools_on_path(cli, empty_cache):
+    assert Path(json.loads(cli("setup", "--json").succeeded())["bin"], "verilator").exists()
+    assert list(empty_cache.iterdir()) == []
+
+
+def test_missing_and_old_tools(cli, empty_cache, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    cli("simulate", "mayo1").failed(3, "verilator is not installed", "offlattice setup")
+    cli("setup").failed(3, "no route to host", "network")
+    cli("generate", "mayo1", "-o", "core").succeeded()
+
+    (tmp_path / "verilator").write_text("#!/bin/sh\necho Verilator 4.228\n")
+    (tmp_path / "verilator").chmod(0o755)
+    cli("simulate", "mayo1").failed(3, "too old", "offlattice setup")
+
+
+def test_one_build_serves_two_callers_and_a_failed_one_leaves_nothing(empty_cache, monkeypatch):
+    core = echo_core()
+    with pytest.raises(ToolError, match=r"verilator failed \(%Error.*ol_absent.*see .*\.log"):
+        model.build(replace(core, design=replace(core.design, module="ol_absent")))
+    assert {path.suffix for path in (empty_cache / "models").iterdir()} <= {".lock", ".o"}
+
+    commands, run = [], subprocess.run
+    monkeypatch.setattr(subprocess, "run", lambda c, **k: commands.append(c) or run(c, **k))
+    with ThreadPoolExecutor(2) as pool:
+        assert len(set(pool.map(model.build, [core, replace(core, name="other")]))) == 1
+    assert sum("--cc" in command for command in commands) == 1
+    commands.clear()
+    Ports(core).close()
+    assert commands == []

@@ -2,11 +2,14 @@
 
 import itertools
 import random
+import shutil
+from dataclasses import replace
 
 import pytest
 
 from offlattice.errors import CoreError
 from offlattice.hardware import lint
+from offlattice.hardware.design import RTL
 from offlattice.hardware.model import Probe
 from offlattice.hardware.registers import Code, Register, Result
 from offlattice.hardware.simulator import Stalls
@@ -347,20 +350,40 @@ def test_counters_match_the_clock(shell):
     assert sum(spent) == shell.read(Register.CYCLES) - 1
 
 
-def test_a_wipe_leaves_nothing_of_the_data():
-    def state_after(seed, delay):
-        with Ports(echo_core(32, 256), probe=Probe.STATE) as shell:
-            shell.run(Code.KEYGEN, rng=lambda size: noise(size, seed))
-            shell.configure(Stalls(output=100))
-            shell.put("COMMAND", CODE=Code.SIGN)
-            shell.send(noise(70, seed))
-            shell.tick(delay)
-            before = shell.state()
-            shell.disturb(Event.ZEROIZE)
-            shell.tick(shell.core.wipe_cycles + 20)
-            return before, shell.state()
+def states_around_a_wipe(core, seed, delay):
+    with Ports(core, probe=Probe.STATE) as shell:
+        shell.run(Code.KEYGEN, rng=lambda size: noise(size, seed))
+        shell.configure(Stalls(output=100))
+        shell.put("COMMAND", CODE=Code.SIGN)
+        shell.send(noise(200, seed))
+        shell.tick(delay)
+        before = shell.state()
+        shell.disturb(Event.ZEROIZE)
+        shell.tick(shell.core.wipe_cycles + 60)
+        return before, shell.state()
 
-    for delay in range(2, 30):
-        first, second = state_after(1, delay), state_after(2, delay)
+
+def test_a_wipe_leaves_nothing_of_the_data():
+    for delay in range(2, 60):
+        first, second = (states_around_a_wipe(echo_core(32, 256), seed, delay) for seed in (1, 2))
         assert first[0] != second[0]
         assert first[1] == second[1]
+
+
+def test_the_checks_catch_planted_faults(tmp_path):
+    core = echo_core()
+    shutil.copytree(core.design.folder, tmp_path, dirs_exist_ok=True)
+    core = replace(core, design=replace(core.design, folder=tmp_path))
+    skid = (RTL / "common/ol_stream_skid.sv").read_text()
+
+    def plant(right, wrong):
+        assert right in skid
+        (tmp_path / "ol_stream_skid.sv").write_text(skid.replace(right, wrong))
+
+    plant("if (flush)     spare_q <= '0;", "if (1'b0) spare_q <= '0;")
+    assert states_around_a_wipe(core, 1, 30)[1] != states_around_a_wipe(core, 2, 30)[1]
+
+    plant("else if (advance) data_q", "else data_q")
+    with Ports(core) as shell, pytest.raises(CoreError, match="changed before it was taken"):
+        shell.configure(Stalls(output=50))
+        shell.run(Code.KEYGEN, rng=noise)

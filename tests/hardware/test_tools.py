@@ -20,8 +20,9 @@ from .samples import echo_core
 def empty_cache(tmp_path, monkeypatch):
     """A new cache, with the tools on PATH and no way to install any."""
     folders = [str(tools.find(name).parent) for name in ("verilator", "yosys", "iverilog")]
-    monkeypatch.setenv("PATH", os.pathsep.join([*folders, os.environ["PATH"]]))
-    monkeypatch.setenv("OFFLATTICE_CACHE", str(tmp_path / "a cache; 'quoted'"))
+    folders.append(str(tools.compiler().parent))  # after `setup`, not the system's
+    monkeypatch.setenv("PATH", os.pathsep.join(folders))
+    monkeypatch.setenv("OFFLATTICE_CACHE", str(tmp_path / "a cache; 'quoted', too"))
 
     async def offline(*_, **__):
         raise OSError("no route\nto host")

@@ -10,6 +10,7 @@ from enum import Enum
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from offlattice import files
 from offlattice.hardware import rtl, tools
 from offlattice.hardware.design import DRIVER, Core
 
@@ -44,7 +45,8 @@ def build(core: Core, probe: Probe = Probe.NONE) -> Path:
     # The same settings give the same model, whichever preset and name they go by.
     key = _digest(sources, host, probe.value, _toolchain(), Path(__file__).read_text())
     library = tools.cache_folder("models") / f"{core.entry.name}-{key}.so"
-    return _cached(library, lambda folder: _build(folder, sources, host, probe))
+    with files.reporting("build a model in", library.parent):
+        return _cached(library, lambda folder: _build(folder, sources, host, probe))
 
 
 def _digest(*parts: object) -> str:
@@ -75,7 +77,7 @@ def _build(folder: Path, sources: dict[str, str], host: dict[str, str], probe: P
     traced = probe is Probe.TRACE
     flags = [*_COMPILE, *_CXX, f"-I{include}", f"-I{include / 'vltstd'}"]
     flags += [f"-DVM_TRACE={traced:d}", f"-DVM_TRACE_FST={traced:d}", "-DVM_SC=0"]
-    prefix = tools.compiler().resolve().parents[1]
+    prefix = tools.find("verilator").resolve().parents[1]  # has lz4 and zlib, if we installed it
     if traced:
         flags += ["-idirafter", str(prefix / "include")]
 
@@ -99,7 +101,8 @@ def _build(folder: Path, sources: dict[str, str], host: dict[str, str], probe: P
 
     link = ["-shared", "-pthread", "-o", "model.so"]
     if traced:
-        link += [f"-L{prefix / 'lib'}", f"-Wl,-rpath,{prefix / 'lib'}", "-llz4", "-lz"]
+        link += [f"-L{prefix / 'lib'}", "-llz4", "-lz"]
+        link += ["-Xlinker", "-rpath", "-Xlinker", str(prefix / "lib")]
     if "-conda-linux-" in tools.compiler().name:
         # Python may already have loaded the system's older C++ library.
         link += ["-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL"]

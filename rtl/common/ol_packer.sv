@@ -1,39 +1,51 @@
-// Joins pieces of 1 to 16 nibbles into packets of 64-bit words, one piece per cycle.
-// A piece is zero above its count, and a packet has an even number of nibbles.
-module ol_packer (
-  input  logic        clk_i,
-  input  logic        clear_i,  // withdraws and wipes a waiting word
-  input  logic        in_valid_i,
-  output logic        in_ready_o,
-  input  logic [63:0] in_data_i,
-  input  logic [4:0]  in_count_i,
-  input  logic        in_last_i,
-  output logic        out_valid_o,
-  input  logic        out_ready_i,
-  output logic [63:0] out_data_o,
-  output logic [3:0]  out_bytes_o,
-  output logic        out_last_o
+// Joins pieces of 1 to InUnits units into packets of OutUnits-unit words, one piece per cycle as
+// long as the output keeps up. A piece is zero above its count.
+module ol_packer #(
+  parameter int UnitBits = 8,
+  parameter int InUnits  = 8,
+  parameter int OutUnits = 8
+) (
+  input  logic                         clk_i,
+  input  logic                         clear_i,  // withdraws and wipes a waiting word
+  input  logic                         in_valid_i,
+  output logic                         in_ready_o,
+  input  logic [UnitBits*InUnits-1:0]  in_data_i,
+  input  logic [$clog2(InUnits+1)-1:0] in_count_i,
+  input  logic                         in_last_i,
+  output logic                         out_valid_o,
+  input  logic                         out_ready_i,
+  output logic [UnitBits*OutUnits-1:0] out_data_o,
+  output logic [$clog2(OutUnits):0]    out_count_o,
+  output logic                         out_last_o
 );
-  logic [123:0] nibbles_q, piece;
-  logic [4:0]   fill_q, left;
-  logic         ending_q, take, give;
+  if (UnitBits != 1 << $clog2(UnitBits) || OutUnits != 1 << $clog2(OutUnits)) begin : gen_bad_size
+    $error("UnitBits and OutUnits must be powers of two");
+  end
 
-  assign out_valid_o = fill_q[4] || ending_q;
-  assign out_data_o  = nibbles_q[63:0];
-  assign out_bytes_o = fill_q[4] ? 4'd8 : fill_q[4:1];
-  assign out_last_o  = ending_q && fill_q <= 5'd16;
-  assign in_ready_o  = !ending_q && (!fill_q[4] || out_ready_i);
+  localparam int Width = UnitBits * (InUnits + OutUnits - 1);
+  localparam int Low = $clog2(OutUnits), Bits = $clog2(InUnits + OutUnits);
+
+  logic [Width-1:0] units_q, piece;
+  logic [Bits-1:0]  fill_q, left;
+  logic             ending_q, whole, take, give;
+
+  assign whole       = fill_q[Bits-1:Low] != '0;
+  assign out_valid_o = whole || ending_q;
+  assign out_data_o  = units_q[UnitBits*OutUnits-1:0];
+  assign out_count_o = whole ? {1'b1, Low'(0)} : {1'b0, fill_q[Low-1:0]};
+  assign out_last_o  = ending_q && fill_q <= Bits'(OutUnits);
+  assign in_ready_o  = !ending_q && (!whole || (out_ready_i && fill_q >> Low == 1));
 
   assign take  = in_valid_i && in_ready_o;
   assign give  = out_valid_o && out_ready_i;
-  assign left  = !give ? fill_q : out_last_o ? 5'd0 : {1'b0, fill_q[3:0]};
-  assign piece = take ? 124'(in_data_i) << {fill_q[3:0], 2'b0} : '0;
+  assign left  = !give ? fill_q : whole ? fill_q - Bits'(OutUnits) : '0;
+  assign piece = take ? Width'(in_data_i) << (UnitBits * fill_q[Low-1:0]) : '0;
 
   always_ff @(posedge clk_i)
-    if (clear_i) {nibbles_q, fill_q, ending_q} <= '0;
+    if (clear_i) {units_q, fill_q, ending_q} <= '0;
     else begin
-      nibbles_q <= (give ? nibbles_q >> 64 : nibbles_q) | piece;
-      fill_q    <= left + (take ? in_count_i : 5'd0);
-      ending_q  <= take ? in_last_i : ending_q && !(give && out_last_o);
+      units_q  <= (give ? units_q >> (UnitBits * OutUnits) : units_q) | piece;
+      fill_q   <= left + (take ? Bits'(in_count_i) : '0);
+      ending_q <= take ? in_last_i : ending_q && !(give && out_last_o);
     end
 endmodule

@@ -166,14 +166,16 @@ module ol_mayo_core (
   );
 
   if (ol_mayo_pkg::HasOil) begin : gen_output
-    ol_packer u_packer (
-      .clk_i, .out_valid_o, .out_ready_i, .out_data_o, .out_bytes_o, .out_last_o,
-      .clear_i   (abort_i),
-      .in_valid_i(sinks.out && deliver),
-      .in_ready_o(packer_ready),
-      .in_data_i (word),
-      .in_count_i(nibbles),
-      .in_last_i (sink_ends)
+    logic unused_odd_nibble;
+    ol_packer #(.UnitBits(4), .InUnits(16), .OutUnits(16)) u_packer (
+      .clk_i, .out_valid_o, .out_ready_i, .out_data_o, .out_last_o,
+      .clear_i    (abort_i),
+      .in_valid_i (sinks.out && deliver),
+      .in_ready_o (packer_ready),
+      .in_data_i  (word),
+      .in_count_i (nibbles),
+      .in_last_i  (sink_ends),
+      .out_count_o({out_bytes_o, unused_odd_nibble})
     );
   end else begin : gen_no_output
     logic unused_output;

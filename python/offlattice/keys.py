@@ -183,7 +183,9 @@ def _checked(rng: Rng | None) -> Rng:
         raise InputError("rng must be a function that returns n bytes, as os.urandom does")
 
     def draw(size: int) -> bytes:
-        data = as_bytes(rng(size), "the result of rng")
+        data = rng(size)
+        if type(data) is not bytes:
+            data = as_bytes(data, "the result of rng")
         if len(data) != size:
             raise InputError(f"rng({size}) must return {size} bytes, not {len(data)}")
         return data

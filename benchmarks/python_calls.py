@@ -48,13 +48,13 @@ def report_threads(from_python: Loop, from_rust: Loop) -> None:
 
 
 def main() -> None:
-    key = offlattice.scheme(SCHEME).generate()
+    key = offlattice.scheme(SCHEME).from_seed(bytes(24))  # the same attempts in every run
     public, signature = key.public_key(), key.sign(MESSAGE)
     signer = _native.MayoSigner(SCHEME, key.private_bytes_raw())
     verifier = _native.MayoVerifier(SCHEME, public.public_bytes_raw())
 
     def rng(_size: int) -> bytes:
-        return RANDOMIZER  # so that both sides make the same attempts
+        return RANDOMIZER
 
     def sign(calls: int) -> None:
         for _ in range(calls):

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from offlattice import __version__
-from offlattice.cli import failures, hardware, keys, schemes
+from offlattice.cli import failures, hardware, keys, measuring, schemes
 
 app = typer.Typer(
     cls=failures.Commands,
@@ -18,6 +18,7 @@ app = typer.Typer(
 keys.register(app)
 schemes.register(app)
 hardware.register(app)
+measuring.register(app)
 
 
 def _show_version(wanted: bool) -> None:

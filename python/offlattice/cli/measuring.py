@@ -1,0 +1,198 @@
+"""The commands that measure cores. Each imports the hardware side itself."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from offlattice import catalogue
+from offlattice.cli.hardware import chosen_core
+from offlattice.cli.options import (
+    ForceOption,
+    JsonOption,
+    PresetOption,
+    SchemeArgument,
+    SetOption,
+    parse_settings,
+)
+from offlattice.cli.report import print_json, print_table, remark
+from offlattice.errors import InvalidSetting, Mismatch
+
+if TYPE_CHECKING:
+    from offlattice.hardware.sweep.point import Point
+    from offlattice.hardware.synthesis import Report
+
+TargetOption = Annotated[
+    str,
+    typer.Option(
+        "--target",
+        metavar="xc7|ecp5|liberty:FILE",
+        help="Xilinx 7 without routing, a routed ECP5-85F, or the cells of a Liberty file.",
+    ),
+]
+
+
+def register(app: typer.Typer) -> None:
+    """Add the commands."""
+    for command in (synth, sweep):
+        app.command()(command)
+
+
+def synth(
+    scheme: SchemeArgument,
+    target: TargetOption = "xc7",
+    preset: PresetOption = None,
+    changes: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure a core's area and its longest path.
+
+    This takes a minute or so, and routing for ecp5 far longer. Results are cached.
+    """
+    from offlattice.hardware import synthesis
+
+    core = chosen_core(scheme, preset, changes)
+    with _showing_progress(f"Synthesising {core.name}") as progress:
+        report = synthesis.synthesise(core, target, progress)
+    if as_json:
+        request = {"scheme": core.entry.name, "preset": core.preset, "settings": core.values}
+        print_json(request | report.fields())
+    else:
+        print(f"{core.entry.name} {core.preset} on {report.target}, by {report.tool}\n")
+        _print_report(report)
+
+
+def sweep(
+    scheme: SchemeArgument,
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="DIR", help="Folder for sweep.csv, sweep.json and sweep.png."
+        ),
+    ],
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=A,B,C", help="The values of one setting; repeatable."),
+    ] = None,
+    preset: PresetOption = None,
+    target: TargetOption = "xc7",
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            "--jobs",
+            "-j",
+            min=1,
+            metavar="N",
+            help="Local processes.",
+            show_default="one for each CPU and 4 GB",
+        ),
+    ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead."),
+    ] = None,
+    force: ForceOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Simulate and synthesise every combination of some settings, and plot area against cycles.
+
+    A point that fails is a row with its reason. Give the same command again to resume.
+    """
+    from offlattice.hardware import sweep
+
+    if jobs and scheduler:
+        raise InvalidSetting("--jobs is for local processes; leave it out with --scheduler")
+    entry = catalogue.lookup(scheme)
+    axes = {name: _values(name, text) for name, text in parse_settings(changes).items()}
+    request = sweep.plan(entry, preset, axes, target)
+    with _showing_progress(f"Sweeping {entry.name}") as progress:
+        points = sweep.run(
+            entry, request, output, jobs=jobs, scheduler=scheduler, force=force, progress=progress
+        )
+    if as_json:
+        print_json(sweep.report(request, points))
+    else:
+        _print_points(points)
+        print(f"\nThe tables and the plot are in {output}")
+
+    if failed := [point for point in points if not point.passed]:
+        first = next((p for p in failed if p.status == Mismatch.exit_status), failed[0])
+        where = " ".join(f"{name}={value}" for name, value in first.settings.items())
+        remark(f"{len(failed)} of {len(points)} points failed; at {where}, {first.reason}")
+        if first.status == Mismatch.exit_status or len(failed) == len(points):
+            raise typer.Exit(first.status)
+
+
+def _values(name: str, text: str) -> list[str]:
+    values = text.split(",")
+    if not all(map(str.strip, values)):
+        raise InvalidSetting(f"--set {name}={text} has an empty value; write it as {name}=A,B,C")
+    return values
+
+
+@contextmanager
+def _showing_progress(activity: str) -> Iterator[Callable[[str], None]]:
+    """Show the time taken and the latest news on a terminal's standard error, and nowhere else."""
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    with Progress(
+        SpinnerColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+        disable=not sys.stderr.isatty(),
+    ) as display:
+        task = display.add_task(activity)
+        yield lambda news: display.update(task, description=f"{activity}: {news}")
+
+
+def _print_report(report: "Report") -> None:
+    figures = report.figures()
+    print_table(["figure", "value"], ([n, _number(v)] for n, v in figures.items()), "<>")
+    if report.modules:
+        print()
+        resources = list(report.modules[0].area)
+        rows = (
+            [
+                module.name,
+                module.instances,
+                *(_number(n) if n else "" for n in module.area.values()),
+            ]
+            for module in report.modules
+        )
+        print_table(["module", "instances", *resources], rows, "<>" + ">" * len(resources))
+    for name, steps in report.paths.items():
+        if name == "critical_path" or steps != report.paths["critical_path"]:
+            print(f"\n{name.replace('_', ' ')}:")
+            print_table(
+                ["ns", "cell", "at"], ([f"{s.ns:.3f}", s.cell, s.where] for s in steps), "><<"
+            )
+
+
+def _print_points(points: list["Point"]) -> None:
+    from offlattice.hardware.sweep import on_fronts
+    from offlattice.hardware.sweep.point import operations
+
+    timed = operations(points)
+    figures = list(dict.fromkeys(name for point in points for name in point.figures))
+    rows = [
+        [
+            *point.settings.values(),
+            *(_number(point.cycles[name]) if name in point.cycles else "" for name in timed),
+            *(_number(point.figures[name]) if point.passed else "" for name in figures),
+            "+".join(fronts) if point.passed else f"failed: {point.reason}",
+        ]
+        for point, fronts in zip(points, on_fronts(points), strict=True)
+    ]
+    headings = [*points[0].settings, *timed, *figures, "Pareto front"]
+    print_table(headings, rows, ">" * (len(headings) - 1) + "<")
+
+
+def _number(value: float) -> str:
+    return f"{value:,.3f}".rstrip("0").removesuffix(".")

@@ -3,7 +3,7 @@
 //! [`Ymm`] is private, and code elsewhere gets hold of the type only from [`run`], which takes the
 //! proof that the processor has AVX2. Every SAFETY comment that says "AVX2" relies on that.
 
-use core::arch::x86_64::*;
+use core::arch::{asm, x86_64::*};
 use core::mem::transmute;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -72,6 +72,20 @@ impl Vector for Ymm {
         }
         // SAFETY: AVX2, whose proof covers the other three features.
         unsafe { with_avx2(body) }
+    }
+
+    #[inline(always)]
+    fn pin(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        fn in_register(mut value: __m256i) -> __m256i {
+            // SAFETY: the assembly is only a comment.
+            unsafe {
+                asm!("/* {} */", inout(ymm_reg) value, options(nomem, nostack, preserves_flags))
+            };
+            value
+        }
+        Self(avx2!(in_register(self.0)))
     }
 
     #[inline(always)]
@@ -228,20 +242,21 @@ fn add_product(sum: &mut [Tile<Ymm>], left: &[Tile<Ymm>], right: &[Tile<Ymm>; 2]
             }
         }
     }
-    let tables: &[[[[u8; 16]; 2]; 8]] = cast(&tables);
+    let tables: &[[[[[u8; 16]; 2]; 8]; 4]] = cast(&tables);
 
     let nibble = Ymm::splat16(0x0f0f);
     for (sum, left) in sum.iter_mut().zip(left) {
         let mut total = *sum;
-        for (k, &byte) in left.iter().enumerate() {
-            let first = k / 4 * 4 + k % 2 * 2;
-            let half = k / 2 % 2;
-            for (tables, index) in [(&tables[first], byte), (&tables[first + 1], byte.shr64(4))] {
-                for (total, table) in total.iter_mut().zip(tables) {
-                    // SAFETY: the load takes 16 bytes at any alignment.
-                    let table = unsafe { _mm_loadu_si128(table[half].as_ptr().cast()) };
-                    let table = _mm256_broadcastsi128_si256(table);
-                    *total = *total ^ Ymm(_mm256_shuffle_epi8(table, (index & nibble).0));
+        for (tables, left) in tables.iter().zip(left.as_chunks::<4>().0) {
+            for (k, &byte) in left.iter().enumerate() {
+                for (high, index) in [byte, byte.shr64(4)].into_iter().enumerate() {
+                    for (total, table) in total.iter_mut().zip(&tables[k % 2 * 2 + high]) {
+                        // SAFETY: the load takes 16 bytes at any alignment.
+                        let table = unsafe { _mm_loadu_si128(table[k / 2].as_ptr().cast()) };
+                        let table = _mm256_broadcastsi128_si256(table);
+                        *total =
+                            (*total ^ Ymm(_mm256_shuffle_epi8(table, (index & nibble).0))).pin();
+                    }
                 }
             }
         }

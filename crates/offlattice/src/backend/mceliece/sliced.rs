@@ -31,7 +31,7 @@ pub(super) fn sum_of_products<V: Vector, const N: usize>(
                 sum[0] = carry;
                 for (a, b) in pairs {
                     for plane in 0..m {
-                        sum[plane] = sum[plane] ^ a[plane] & b[$bit];
+                        sum[plane] = (sum[plane] ^ a[plane] & b[$bit]).pin();
                     }
                 }
             }

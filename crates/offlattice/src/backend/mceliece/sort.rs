@@ -44,8 +44,13 @@ fn sort<V: Vector, const LANE: usize>(lanes: &mut [V], lowest: usize) {
                 _ => merge_across::<V, LANE, 8>(lanes, end, top),
             }
         }
-        if lowest < 8 {
-            merge_within::<V, LANE>(lanes, lowest, top);
+        // Constant arguments take the tests on levels out of the loop.
+        match (lowest, top) {
+            (8.., _) => {}
+            (_, ..9) => merge_within::<V, LANE>(lanes, lowest, top),
+            (5, _) => merge_within::<V, LANE>(lanes, 5, top),
+            (6, _) => merge_within::<V, LANE>(lanes, 6, top),
+            _ => merge_within::<V, LANE>(lanes, 7, top),
         }
     }
 }
@@ -57,30 +62,50 @@ fn merge_across<V: Vector, const LANE: usize, const N: usize>(
     level: usize,
     top: usize,
 ) {
-    let stride = 1 << (level - 8);
-    for (number, block) in lanes.chunks_exact_mut(N * stride).enumerate() {
-        let descending = (number * N * stride) >> (top + 1 - 8) & 1 == 1;
-        let mut parts = block.chunks_exact_mut(stride);
-        let mut parts: [&mut [V]; N] =
-            core::array::from_fn(|_| &mut parts.next().unwrap_or_default()[..stride]);
-        if descending {
-            parts.reverse();
+    // The commonest stride gets a copy of its own, in which the inner loop vanishes.
+    match level {
+        8 => merge_strided::<V, LANE, N>(lanes, 1, top),
+        _ => merge_strided::<V, LANE, N>(lanes, 1 << (level - 8), top),
+    }
+}
+
+#[inline(always)]
+fn merge_strided<V: Vector, const LANE: usize, const N: usize>(
+    lanes: &mut [V],
+    stride: usize,
+    top: usize,
+) {
+    let mut rest = lanes;
+    let mut start = 0;
+    while rest.len() >= N * stride {
+        let mut parts = [(); N].map(|()| <&mut [V]>::default());
+        for part in &mut parts {
+            (*part, rest) = core::mem::take(&mut rest).split_at_mut(stride);
         }
+        let descending = start >> (top + 1 - 8) & 1 == 1;
+        start += N * stride;
         for i in 0..stride {
             let mut held = [V::ZERO; N];
             for j in 0..N {
                 held[j] = parts[j][i];
             }
-            for distance in [4, 2, 1] {
-                for j in 0..N {
-                    if j & distance == 0 && j + distance < N {
-                        (held[j], held[j + distance]) =
-                            min_max::<V, LANE>(held[j], held[j + distance]);
+            // Spelt out, so that `held` stays in registers.
+            macro_rules! compare {
+                ($($low:literal $high:literal),*) => {$(
+                    if $high < N {
+                        (held[$low], held[$high]) = min_max::<V, LANE>(held[$low], held[$high]);
                     }
-                }
+                )*};
             }
-            for j in 0..N {
-                parts[j][i] = held[j];
+            compare!(0 4, 1 5, 2 6, 3 7, 0 2, 1 3, 4 6, 5 7, 0 1, 2 3, 4 5, 6 7);
+            if descending {
+                for j in 0..N {
+                    parts[j][i] = held[N - 1 - j];
+                }
+            } else {
+                for j in 0..N {
+                    parts[j][i] = held[j];
+                }
             }
         }
     }

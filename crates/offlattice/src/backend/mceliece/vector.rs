@@ -18,6 +18,13 @@ pub(crate) trait Vector:
     /// and on all that it calls with a vector; without it the code is right but slow.
     fn kernel<R>(body: impl FnOnce() -> R) -> R;
 
+    /// The same value, computed here and now. Left to itself, the compiler reorders long sums
+    /// until their terms no longer fit the registers.
+    #[inline(always)]
+    fn pin(self) -> Self {
+        self
+    }
+
     fn load(bytes: &[u8; 32]) -> Self;
     fn from_limbs(limbs: [u64; 4]) -> Self;
     fn limbs(self) -> [u64; 4];

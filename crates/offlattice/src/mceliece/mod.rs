@@ -33,6 +33,8 @@ mod matrix;
 mod ordering;
 mod params;
 mod secret;
+#[cfg(test)]
+mod tests;
 
 pub use keys::{PrivateKey, PublicKey};
 pub use params::Params;

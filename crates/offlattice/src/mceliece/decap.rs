@@ -37,7 +37,7 @@ impl Job for Load<'_> {
         let values: &mut [Sliced<V>] = cast_mut(&mut weights);
         goppa::reciprocals(field, &parts.goppa, values);
         for group in values {
-            *group = sliced::mul(field, group, group);
+            *group = sliced::square(field, group);
         }
         Ok(Decoder {
             network: parts.network,

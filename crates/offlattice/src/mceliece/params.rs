@@ -77,6 +77,9 @@ impl Params {
     /// Key generation gives up after this many attempts, of which about 29% succeed.
     pub const MAX_ATTEMPTS: usize = 1024;
 
+    /// The largest t that t² ≤ 12n allows.
+    pub(super) const MAX_T: usize = (12usize << Field::MAX_BITS).isqrt();
+
     /// The set `niederreiter-M-T-N`.
     ///
     /// # Errors

@@ -4,7 +4,7 @@
 //! proof that the processor has AVX2. Every SAFETY comment that says "AVX2" relies on that.
 
 use core::arch::{asm, x86_64::*};
-use core::mem::transmute;
+use core::mem::{MaybeUninit, transmute};
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::memory::{Plain, cast};
@@ -63,11 +63,16 @@ fn count(bits: usize) -> __m128i {
 }
 
 impl Vector for Ymm {
+    const IN_ONE_REGISTER: bool = true;
+
     #[inline(always)]
     fn kernel<R>(body: impl FnOnce() -> R) -> R {
         #[inline(never)]
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn with_avx2<R>(body: impl FnOnce() -> R) -> R {
+            // An aligned local aligns the frame, so that spilled vectors do not straddle cache lines.
+            let anchor = MaybeUninit::<Ymm>::uninit();
+            core::hint::black_box(&anchor);
             body()
         }
         // SAFETY: AVX2, whose proof covers the other three features.
@@ -86,6 +91,18 @@ impl Vector for Ymm {
             value
         }
         Self(avx2!(in_register(self.0)))
+    }
+
+    #[inline(always)]
+    fn reload(place: &Self) -> Self {
+        // SAFETY: a reference is valid for reading.
+        unsafe { core::ptr::read_volatile(place) }
+    }
+
+    #[inline(always)]
+    fn prefetch(address: *const u8) {
+        // SAFETY: AVX2. A prefetch is only a hint, and any address will do.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
     }
 
     #[inline(always)]
@@ -135,6 +152,11 @@ impl Vector for Ymm {
     fn next_limbs(self, above: Self) -> Self {
         let middle = avx2!(_mm256_permute2x128_si256::<0x21>(self.0, above.0));
         Self(avx2!(_mm256_alignr_epi8::<8>(middle, self.0)))
+    }
+
+    #[inline(always)]
+    fn previous_limbs(self) -> Self {
+        Self(avx2!(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)))
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! The Beneš network that carries a vector of bits between field order and support order.
 
+use core::array::from_fn;
+
 use super::{Buffer, Field, Vector, Word, cast, cast_mut, for_pairs};
 
 /// 2m − 1 layers of q/2 switches. Layer i pairs the positions that differ at level min(i, 2m − 2 − i).
@@ -32,60 +34,58 @@ impl Network {
         self.apply(bits, true);
     }
 
+    /// The levels inside a vector are done on two vectors at a time. Exchanging levels 7, 6, … in
+    /// turn, without undoing any, lines up each level's partners in the order of its control bits.
     fn apply<V: Vector>(&self, bits: &mut [V], backwards: bool) {
         let m = self.field.bits();
         let switches: &[V] = cast(&self.switches);
         let (last, pairs) = (2 * m - 2, bits.len() / 2);
         let layer = |i: usize| &switches[if backwards { last - i } else { i } * pairs..][..pairs];
+        // Levels that a small field lacks get a layer of open switches.
+        let open = [V::ZERO];
+        let rising: [&[V]; 8] = from_fn(|level| if level < m { layer(level) } else { &open });
+        let falling: [&[V]; 8] = from_fn(|level| {
+            if level < m - 1 {
+                layer(last - level)
+            } else {
+                &open
+            }
+        });
 
-        // Exchanging levels 7, 6, … in turn, without undoing any, lines up the partners of each
-        // level in two vectors in just the order of that layer's control bits.
         V::kernel(
             #[inline(always)]
             || {
-                for level in (0..8).rev() {
-                    exchange(bits, level);
-                }
-                for level in 0..8 {
-                    if level < m {
-                        switch(bits, 8, layer(level));
+                // The levels are spelt out so that each `exchange` has a constant one.
+                macro_rules! pass {
+                ($level:ident in $($value:literal)*, |$i:pat_param, $a:ident, $b:ident| $step:expr) => {
+                    for ($i, [$a, $b]) in bits.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+                        $(let $level = $value; (*$a, *$b) = $step;)*
                     }
-                    exchange(bits, level);
-                }
+                };
+            }
+                pass!(level in 7 6 5 4 3 2 1 0, |_, a, b| a.exchange(*b, level));
+                pass!(level in 0 1 2 3 4 5 6 7, |i, a, b| {
+                    let (a, b) = a.swap_where(*b, rising[level][i]);
+                    a.exchange(b, level)
+                });
                 for i in 8..=last.saturating_sub(8) {
-                    switch(bits, i.min(last - i), layer(i));
+                    let (layer, mut used) = (layer(i), 0);
+                    for_pairs(
+                        bits,
+                        i.min(last - i),
+                        #[inline(always)]
+                        |low, high| {
+                            used += 1;
+                            low.swap_where(high, layer[used - 1])
+                        },
+                    );
                 }
-                for level in (0..8).rev() {
-                    exchange(bits, level);
-                    if level < m - 1 {
-                        switch(bits, 8, layer(last - level));
-                    }
-                }
-                for level in 0..8 {
-                    exchange(bits, level);
-                }
+                pass!(level in 7 6 5 4 3 2 1 0, |i, a, b| {
+                    let (a, b) = a.exchange(*b, level);
+                    a.swap_where(b, falling[level][i])
+                });
+                pass!(level in 0 1 2 3 4 5 6 7, |_, a, b| a.exchange(*b, level));
             },
         )
     }
-}
-
-#[inline(always)]
-fn exchange<V: Vector>(bits: &mut [V], level: usize) {
-    for [a, b] in bits.as_chunks_mut().0 {
-        (*a, *b) = a.exchange(*b, level);
-    }
-}
-
-#[inline(always)]
-fn switch<V: Vector>(bits: &mut [V], level: usize, layer: &[V]) {
-    let mut next = 0;
-    for_pairs(
-        bits,
-        level,
-        #[inline(always)]
-        |low, high| {
-            next += 1;
-            low.swap_where(high, layer[next - 1])
-        },
-    );
 }

@@ -12,19 +12,40 @@ use super::{Buffer, Field, Vector, cast, cast_mut, mask};
 ///
 /// If that is t, `sums` becomes a multiple of its characteristic polynomial, x^t·Λ(1/x).
 pub(crate) fn locate<V: Vector>(field: Field, t: usize, sums: &mut [Sliced<V>]) -> u64 {
-    let groups = (2 * t).div_ceil(256);
-    let mut current = Buffer::from_slice(&sums[..groups]);
-    let mut earlier = Buffer::<Sliced<V>>::zeroed(groups);
-    let length = field.kernel::<V, _>(
-        #[inline(always)]
-        |field| rounds(field, t, &mut current, &mut earlier),
-    );
+    let mut current = Buffer::from_slice(&sums[..(2 * t).div_ceil(256)]);
+    // Classic McEliece's sizes have copies of their own, in which all loops but one unroll.
+    let length = match (field.bits(), &mut current[..]) {
+        (12, [only]) if t <= 64 => V::kernel(
+            #[inline(always)]
+            || in_one_group::<V, true>(Field::unrolled(12), t, only),
+        ),
+        (13, [only]) => V::kernel(
+            #[inline(always)]
+            || in_one_group::<V, false>(Field::unrolled(13), t, only),
+        ),
+        (_, current) => {
+            let mut earlier = Buffer::zeroed(current.len());
+            V::kernel(
+                #[inline(always)]
+                || rounds::<V, false>(field.rolled(), t, current, &mut earlier),
+            )
+        }
+    };
     reverse(field, t, &current, sums);
     length
 }
 
 #[inline(always)]
-fn rounds<V: Vector>(
+fn in_one_group<V: Vector, const SHORT: bool>(field: Field, t: usize, sums: &mut Sliced<V>) -> u64 {
+    let mut current = [*sums];
+    let length = rounds::<V, SHORT>(field, t, &mut current, &mut [Sliced::ZERO]);
+    [*sums] = current;
+    length
+}
+
+/// `SHORT` says that 2t ≤ 128.
+#[inline(always)]
+fn rounds<V: Vector, const SHORT: bool>(
     field: Field,
     t: usize,
     current: &mut [Sliced<V>],
@@ -72,10 +93,12 @@ fn rounds<V: Vector>(
         let grows = V::splat64(grows);
 
         for (current, earlier) in current.iter_mut().zip(earlier.iter_mut()) {
-            let next = sum_of_products(
-                field,
-                [(current, &earlier_discrepancy), (earlier, &discrepancy)],
-            );
+            let pairs = [(&*current, &earlier_discrepancy), (earlier, &discrepancy)];
+            let next = if SHORT {
+                sum_of_short_products(field, pairs)
+            } else {
+                sum_of_products(field, pairs)
+            };
             for plane in 0..m {
                 earlier[plane] = earlier[plane].swap_where(current[plane], grows).0;
                 current[plane] = next[plane];
@@ -88,6 +111,24 @@ fn rounds<V: Vector>(
         }
     }
     length
+}
+
+/// [`sum_of_products`] for the low 128 lanes alone, with the two products side by side in one.
+#[inline(always)]
+fn sum_of_short_products<V: Vector>(
+    field: Field,
+    [(a, b), (c, d)]: [(&Sliced<V>, &Sliced<V>); 2],
+) -> Sliced<V> {
+    let (mut left, mut right) = (Sliced::<V>::ZERO, Sliced::<V>::ZERO);
+    for plane in 0..field.bits() {
+        left[plane] = a[plane].exchange(c[plane], 7).0;
+        right[plane] = b[plane].exchange(d[plane], 7).0;
+    }
+    let mut sum = sum_of_products(field, [(&left, &right)]);
+    for plane in &mut sum[..field.bits()] {
+        *plane = plane.fold(V::ZERO, 7);
+    }
+    sum
 }
 
 /// The position at which each 32-bit lane starts.

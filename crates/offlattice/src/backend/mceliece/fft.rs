@@ -11,7 +11,7 @@ use core::iter::successors;
 use once_cell::race::OnceBox;
 
 use super::memory::Plain;
-use super::sliced::{Sliced, mul, slice};
+use super::sliced::{Sliced, mul, slice, sum_of_products};
 use super::{Buffer, Field, Vector, Word, cast, cast_mut};
 
 /// No polynomial has more than 2^10 coefficients, since t² ≤ 12n.
@@ -149,16 +149,19 @@ impl Fft {
         to: usize,
     ) {
         let m = self.field.bits();
-        if level < 5 {
+        if level < 7 {
             let (odd, upper) = (V::level_mask(level), V::level_mask(level + 1));
             let target =
                 if to & 1 == 1 { odd } else { !odd } & if to & 2 == 2 { upper } else { !upper };
             for group in coefficients {
                 for plane in &mut group[..m] {
-                    let moved = if from > to {
-                        plane.shr64(1 << level)
-                    } else {
-                        plane.shl64(1 << level)
+                    let moved = match (level, from > to) {
+                        (..5, true) => plane.shr64(1 << level),
+                        (..5, false) => plane.shl64(1 << level),
+                        (5, true) => plane.shr64(32) | plane.next_limbs(V::ZERO).shl64(32),
+                        (5, false) => plane.shl64(32) | plane.previous_limbs().shr64(32),
+                        (_, true) => plane.next_limbs(V::ZERO),
+                        (_, false) => plane.previous_limbs(),
                     };
                     *plane = *plane ^ moved & target;
                 }
@@ -166,10 +169,13 @@ impl Fft {
         } else {
             let groups: &mut [Sliced<[u32; 8]>] = cast_mut(coefficients);
             let quarter = 1 << (level - 5);
-            for i in (0..8 * groups.len()).filter(|i| i >> (level - 5) & 3 == to) {
-                let source = i + from * quarter - to * quarter;
-                for plane in 0..m {
-                    groups[i / 8][plane][i % 8] ^= groups[source / 8][plane][source % 8];
+            for block in (0..8 * groups.len()).step_by(4 * quarter) {
+                for i in block..block + quarter {
+                    let (source, target) = (i + from * quarter, i + to * quarter);
+                    for plane in 0..m {
+                        groups[target / 8][plane][target % 8] ^=
+                            groups[source / 8][plane][source % 8];
+                    }
                 }
             }
         }
@@ -257,7 +263,6 @@ impl Fft {
         }
     }
 
-    #[inline(always)]
     fn butterflies<V: Vector, const TRANSPOSED: bool>(
         &self,
         values: &mut [Sliced<V>],
@@ -265,36 +270,56 @@ impl Fft {
     ) {
         let level = self.field.bits() - 1 - depth;
         let twiddles: &[Sliced<V>] = cast(&self.steps[depth].twiddles);
-        for block in values.chunks_exact_mut(2 * twiddles.len()) {
-            let (lows, highs) = block.split_at_mut(twiddles.len());
-            for ((low, high), twiddle) in lows.iter_mut().zip(highs).zip(twiddles) {
-                exchange(low, high, level);
-                if TRANSPOSED {
-                    add(low, high);
-                    add(high, &mul(self.field, low, twiddle));
-                } else {
-                    add(low, &mul(self.field, high, twiddle));
-                    add(high, low);
+        exchange(self.field, values, level);
+        self.field.kernel::<V, _>(
+            #[inline(always)]
+            |field| {
+                let m = field.bits();
+                for block in values.chunks_exact_mut(2 * twiddles.len()) {
+                    let (lows, highs) = block.split_at_mut(twiddles.len());
+                    for ((low, high), twiddle) in lows.iter_mut().zip(highs).zip(twiddles) {
+                        if TRANSPOSED {
+                            for plane in 0..m {
+                                low[plane] = low[plane] ^ high[plane];
+                            }
+                            let product = sum_of_products(field, [(twiddle, low)]);
+                            for plane in 0..m {
+                                high[plane] = V::reload(&high[plane]) ^ product[plane];
+                            }
+                        } else {
+                            let product = sum_of_products(field, [(twiddle, high)]);
+                            for plane in 0..m {
+                                low[plane] = low[plane] ^ product[plane];
+                                high[plane] = V::reload(&high[plane]) ^ low[plane];
+                            }
+                        }
+                    }
                 }
-                exchange(low, high, level);
+            },
+        );
+        exchange(self.field, values, level);
+    }
+}
+
+/// If partners at `level` share a vector, moves them to neighbouring groups, or back again.
+fn exchange<V: Vector>(field: Field, values: &mut [Sliced<V>], level: usize) {
+    #[inline(always)]
+    fn at<V: Vector>(m: usize, values: &mut [Sliced<V>], level: usize) {
+        for [low, high] in values.as_chunks_mut().0 {
+            for plane in 0..m {
+                (low[plane], high[plane]) = low[plane].exchange(high[plane], level);
             }
         }
     }
-}
-
-#[inline(always)]
-fn add<V: Vector>(sum: &mut Sliced<V>, term: &Sliced<V>) {
-    for (sum, &term) in sum.iter_mut().zip(term) {
-        *sum = *sum ^ term;
-    }
-}
-
-/// Brings the partners at `level` into separate groups if they share a vector, or back again.
-#[inline(always)]
-fn exchange<V: Vector>(low: &mut Sliced<V>, high: &mut Sliced<V>, level: usize) {
-    if level < 8 {
-        for (low, high) in low.iter_mut().zip(high) {
-            (*low, *high) = low.exchange(*high, level);
-        }
-    }
+    // Constant levels take the choice of instructions out of the loop.
+    field.kernel::<V, _>(
+        #[inline(always)]
+        |field| match level {
+            0..5 => at(field.bits(), values, level),
+            5 => at(field.bits(), values, 5),
+            6 => at(field.bits(), values, 6),
+            7 => at(field.bits(), values, 7),
+            _ => {}
+        },
+    )
 }

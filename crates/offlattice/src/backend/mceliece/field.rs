@@ -6,6 +6,8 @@ use super::{Vector, mask};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Field {
     m: u8,
+    /// Whether m is a constant where this value is used, so that loops are worth spelling out.
+    pub(super) unrolled: bool,
 }
 
 impl Field {
@@ -20,7 +22,27 @@ impl Field {
     #[inline(always)]
     pub(crate) const fn new(m: usize) -> Self {
         assert!(1 <= m && m <= Self::MAX_BITS);
-        Self { m: m as u8 }
+        Self {
+            m: m as u8,
+            unrolled: false,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) const fn unrolled(m: usize) -> Self {
+        Self {
+            unrolled: true,
+            ..Self::new(m)
+        }
+    }
+
+    /// The same field, in a way that lets the compiler drop the unrolled code.
+    #[inline(always)]
+    pub(super) const fn rolled(self) -> Self {
+        Self {
+            unrolled: false,
+            ..self
+        }
     }
 
     #[inline(always)]
@@ -114,15 +136,15 @@ impl Field {
         match self.m {
             12 => V::kernel(
                 #[inline(always)]
-                || body(Self::new(12)),
+                || body(Self::unrolled(12)),
             ),
             13 => V::kernel(
                 #[inline(always)]
-                || body(Self::new(13)),
+                || body(Self::unrolled(13)),
             ),
             _ => V::kernel(
                 #[inline(always)]
-                || body(self),
+                || body(self.rolled()),
             ),
         }
     }

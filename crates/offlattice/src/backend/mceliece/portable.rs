@@ -75,6 +75,8 @@ impl Not for Word {
 }
 
 impl Vector for Word {
+    const IN_ONE_REGISTER: bool = false;
+
     #[inline(never)]
     fn kernel<R>(body: impl FnOnce() -> R) -> R {
         body()
@@ -124,6 +126,11 @@ impl Vector for Word {
     #[inline(always)]
     fn next_limbs(self, above: Self) -> Self {
         Self([self.0[1], self.0[2], self.0[3], above.0[0]])
+    }
+
+    #[inline(always)]
+    fn previous_limbs(self) -> Self {
+        Self([self.0[3], self.0[0], self.0[1], self.0[2]])
     }
 
     #[inline(always)]

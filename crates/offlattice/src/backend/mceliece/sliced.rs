@@ -17,28 +17,47 @@ pub(super) fn sum_of_products<V: Vector, const N: usize>(
 ) -> Sliced<V> {
     let m = field.bits();
     let mut sum = Sliced::<V>::ZERO;
-    // Spelt out, because the compiler will not unroll a loop this large.
-    macro_rules! steps {
-        ($($bit:literal)*) => {$(
-            if $bit < m {
-                let carry = sum[m - 1];
-                for plane in (1..m).rev() {
-                    sum[plane] = sum[plane - 1];
-                    if field.modulus() >> plane & 1 == 1 {
-                        sum[plane] = sum[plane] ^ carry;
-                    }
+    if field.unrolled && V::IN_ONE_REGISTER {
+        // Spelt out, because the compiler will not unroll a loop this large.
+        macro_rules! steps {
+            ($($bit:literal)*) => {$(
+                if $bit < m {
+                    horner_step(field, &mut sum, pairs, $bit);
                 }
-                sum[0] = carry;
-                for (a, b) in pairs {
-                    for plane in 0..m {
-                        sum[plane] = (sum[plane] ^ a[plane] & b[$bit]).pin();
-                    }
-                }
-            }
-        )*};
+            )*};
+        }
+        steps!(12 11 10 9 8 7 6 5 4 3 2 1 0);
+    } else {
+        for bit in (0..m).rev() {
+            horner_step(field, &mut sum, pairs, bit);
+        }
     }
-    steps!(13 12 11 10 9 8 7 6 5 4 3 2 1 0);
     sum
+}
+
+#[inline(always)]
+fn horner_step<V: Vector, const N: usize>(
+    field: Field,
+    sum: &mut Sliced<V>,
+    pairs: [(&Sliced<V>, &Sliced<V>); N],
+    bit: usize,
+) {
+    let m = field.bits();
+    let carry = sum[m - 1];
+    let mut lower = V::ZERO;
+    for plane in 0..m {
+        core::mem::swap(&mut sum[plane], &mut lower);
+        if field.modulus() >> plane & 1 == 1 {
+            sum[plane] = sum[plane] ^ carry;
+        }
+    }
+    for i in 0..N {
+        let (a, b) = pairs[i];
+        let factor = b[bit];
+        for plane in 0..m {
+            sum[plane] = (sum[plane] ^ V::reload(&a[plane]) & factor).pin();
+        }
+    }
 }
 
 #[inline(always)]
@@ -46,6 +65,30 @@ pub(crate) fn mul<V: Vector>(field: Field, a: &Sliced<V>, b: &Sliced<V>) -> Slic
     field.kernel::<V, _>(
         #[inline(always)]
         |field| sum_of_products(field, [(a, b)]),
+    )
+}
+
+/// Squares each element. That is linear: plane b moves to 2b, and then the top is reduced.
+pub(crate) fn square<V: Vector>(field: Field, a: &Sliced<V>) -> Sliced<V> {
+    field.kernel::<V, _>(
+        #[inline(always)]
+        |field| {
+            let m = field.bits();
+            let mut wide = [V::ZERO; 2 * Field::MAX_BITS];
+            for plane in 0..m {
+                wide[2 * plane] = a[plane];
+            }
+            for top in (m..2 * m - 1).rev() {
+                for plane in 0..m {
+                    if field.modulus() >> plane & 1 == 1 {
+                        wide[top - m + plane] = wide[top - m + plane] ^ wide[top];
+                    }
+                }
+            }
+            let mut squares = Sliced::<V>::ZERO;
+            squares[..m].copy_from_slice(&wide[..m]);
+            squares
+        },
     )
 }
 
@@ -123,13 +166,13 @@ pub(crate) fn below<V: Vector>(end: usize, index: usize) -> V {
 
 /// The `elements` whose bit in `chosen` is set, and zero in place of the others.
 pub(crate) fn select<V: Vector>(elements: &[Sliced<V>], chosen: &[V]) -> Buffer<Sliced<V>> {
-    let mut selected = Buffer::from_slice(elements);
+    let mut selected = Buffer::<Sliced<V>>::zeroed(elements.len());
     V::kernel(
         #[inline(always)]
         || {
-            for (group, &chosen) in selected.iter_mut().zip(chosen) {
-                for plane in group {
-                    *plane = *plane & chosen;
+            for ((selected, group), &chosen) in selected.iter_mut().zip(elements).zip(chosen) {
+                for (selected, &plane) in selected.iter_mut().zip(group) {
+                    *selected = plane & chosen;
                 }
             }
         },

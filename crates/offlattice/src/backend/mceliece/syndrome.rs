@@ -2,7 +2,7 @@
 
 use super::berlekamp_massey::lane_starts;
 use super::packed::{LANES, get};
-use super::{Buffer, Vector, cast, cast_mut};
+use super::{Vector, cast, cast_mut};
 
 /// Non-zero if two of the first `count` 16-bit lanes are equal.
 ///
@@ -21,10 +21,9 @@ pub(crate) fn has_repeat<V: Vector>(positions: &mut [V], count: usize) -> u64 {
             // Each vector meets the 16 lanes that start at each later place.
             let bytes: &[u8] = cast(positions);
             let mut equal = V::ZERO;
-            for start in 1..count {
-                let later = load::<V>(bytes, 2 * start);
-                for &earlier in &positions[..start.div_ceil(LANES)] {
-                    equal = equal | earlier.eq16(later);
+            for (i, &earlier) in positions[..count.div_ceil(LANES)].iter().enumerate() {
+                for start in LANES * i + 1..count {
+                    equal = equal | earlier.eq16(load(bytes, 2 * start));
                 }
             }
             any(equal)
@@ -55,61 +54,63 @@ pub(crate) fn scatter<V: Vector>(positions: &[V], count: usize, vector: &mut [V]
     )
 }
 
-/// Adds to bit i of `sum` the inner product of `vector` and row i of `matrix`, whose rows are as
-/// long as `vector`. Returns the OR of the rows' last bytes, where any padding is.
-pub(crate) fn add_product<V: Vector>(matrix: &[u8], vector: &[u8], sum: &mut [u8]) -> u8 {
-    let width = vector.len();
-    let vectors = width.div_ceil(32);
-    // Rows are read in whole vectors. What is read of the next row meets zeros.
-    let vector = Buffer::<V>::padded(vector, vectors);
-    let span = 7 * width + 32 * vectors;
-    V::kernel(
-        #[inline(always)]
-        || {
-            let mut last_bytes = 0;
-            for (i, sum) in sum.iter_mut().enumerate() {
-                let rest = &matrix[8 * i * width..];
-                *sum ^= match rest.get(..span) {
-                    Some(rows) => eight_rows(rows, width, &vector, &mut last_bytes),
-                    None => {
-                        let rows = Buffer::padded(&rest[..rest.len().min(8 * width)], span);
-                        eight_rows(&rows, width, &vector, &mut last_bytes)
-                    }
-                };
+/// Adds to bit i of `sum` the inner product of `vector` and row i of `matrix`, which has `width`
+/// bytes. `vector` is padded with zeros, which meet whatever is read beyond the end of a row.
+///
+/// Returns whether the last byte of any row has a bit of `padding`.
+#[inline(always)]
+pub(crate) fn add_product<V: Vector>(
+    matrix: &[u8],
+    width: usize,
+    padding: u8,
+    vector: &[V],
+    sum: &mut [u8],
+) -> bool {
+    let vector = &vector[..width.div_ceil(32)];
+    let span = 7 * width + 32 * vector.len();
+    let mut last_bytes = 0;
+    for (i, sum) in sum.iter_mut().enumerate() {
+        let mut rows = &matrix[8 * i * width..];
+        let mut last_rows;
+        if rows.len() < span {
+            last_rows = alloc::vec![0; span];
+            last_rows[..rows.len()].copy_from_slice(rows);
+            rows = &last_rows;
+        }
+        let rows = &rows[..span];
+        *sum ^= eight_rows(rows, width, vector);
+        if padding != 0 {
+            for i in 1..=8 {
+                last_bytes |= rows[i * width - 1];
             }
-            last_bytes
-        },
-    )
+        }
+    }
+    last_bytes & padding != 0
 }
 
 #[inline(always)]
-fn eight_rows<V: Vector>(rows: &[u8], width: usize, vector: &[V], last_bytes: &mut u8) -> u8 {
+fn eight_rows<V: Vector>(rows: &[u8], width: usize, vector: &[V]) -> u8 {
     let mut sums = [V::ZERO; 8];
-    let mut chunks: [&[[u8; 32]]; 8] = [&[]; 8];
-    for (i, chunks) in chunks.iter_mut().enumerate() {
-        *chunks = &rows[i * width..].as_chunks().0[..vector.len()];
-    }
-    for (j, &bits) in vector.iter().enumerate() {
-        for i in 0..8 {
-            sums[i] = sums[i] ^ V::load(&chunks[i][j]) & bits;
+    for j in 0..vector.len() {
+        // The processor cannot foresee eight short rows read side by side, so ask for the next eight.
+        for line in 0..4 {
+            V::prefetch(rows.as_ptr().wrapping_add(8 * width + 256 * j + 64 * line));
         }
-    }
-    for i in 1..=8 {
-        *last_bytes |= rows[i * width - 1];
+        let bits = V::reload(&vector[j]);
+        for i in 0..8 {
+            sums[i] = (sums[i] ^ load::<V>(rows, i * width + 32 * j) & bits).pin();
+        }
     }
     // Fold each row's sum into a 32-bit lane of its own.
-    for (level, half) in [(7, 4), (6, 2), (5, 1)] {
-        for i in 0..half {
-            let (low, high) = sums[i].exchange(sums[i + half], level);
-            sums[i] = low ^ high;
-        }
-    }
-    sums[0].parity32().signs32()
+    let [a, b, c, d, e, f, g, h] = sums;
+    let even = a.fold(e, 7).fold(c.fold(g, 7), 6);
+    let odd = b.fold(f, 7).fold(d.fold(h, 7), 6);
+    even.fold(odd, 5).parity32().signs32()
 }
 
 #[inline(always)]
 fn load<V: Vector>(bytes: &[u8], start: usize) -> V {
-    V::load(&bytes[start..].as_chunks().0[0])
+    V::load(&bytes[start..start + 32].as_chunks().0[0])
 }
 
 #[inline(always)]

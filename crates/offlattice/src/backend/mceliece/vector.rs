@@ -12,6 +12,9 @@ use super::tiles::Tile;
 pub(crate) trait Vector:
     Plain + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
+    /// Whether a register holds a whole vector. If not, unrolling only makes the code larger.
+    const IN_ONE_REGISTER: bool;
+
     /// Runs `body` as a function of its own that may use this vector's instructions.
     ///
     /// The instructions reach only what is inlined into it. Hence `#[inline(always)]` on `body`
@@ -24,6 +27,16 @@ pub(crate) trait Vector:
     fn pin(self) -> Self {
         self
     }
+
+    /// Reads `place` anew, where the compiler would keep an earlier copy and run out of registers.
+    #[inline(always)]
+    fn reload(place: &Self) -> Self {
+        *place
+    }
+
+    /// Hints that the cache line at `address`, which need not be valid, will soon be read.
+    #[inline(always)]
+    fn prefetch(_address: *const u8) {}
 
     fn load(bytes: &[u8; 32]) -> Self;
     fn from_limbs(limbs: [u64; 4]) -> Self;
@@ -38,6 +51,9 @@ pub(crate) trait Vector:
 
     /// Moves every 64-bit lane down one place. The lowest lane of `above` enters at the top.
     fn next_limbs(self, above: Self) -> Self;
+
+    /// Moves every 64-bit lane up one place, and the top one to the bottom.
+    fn previous_limbs(self) -> Self;
 
     /// Ones in the 16-bit lanes that are equal.
     fn eq16(self, other: Self) -> Self;
@@ -92,6 +108,13 @@ pub(crate) trait Vector:
         (self ^ change.shl64(1 << level), other ^ change)
     }
 
+    /// Adds the two halves that `level` tells apart. Each vector's sum is one half of the result.
+    #[inline(always)]
+    fn fold(self, other: Self, level: usize) -> Self {
+        let (low, high) = self.exchange(other, level);
+        low ^ high
+    }
+
     /// The two vectors, with their bits swapped where `mask` is set.
     #[inline(always)]
     fn swap_where(self, other: Self, mask: Self) -> (Self, Self) {
@@ -102,8 +125,8 @@ pub(crate) trait Vector:
     /// Each 32-bit lane's parity in its top bit, and noise below.
     #[inline(always)]
     fn parity32(mut self) -> Self {
-        for shift in [16, 8, 4, 2, 1] {
-            self = self ^ self.shl64(shift);
+        for level in 0..5 {
+            self = self ^ self.shl64(1 << level);
         }
         self
     }

@@ -5,9 +5,7 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Extension;
 use crate::backend::mceliece::Field;
-
-/// The largest t that t² ≤ 12n allows.
-const MAX_T: usize = 443;
+use crate::mceliece::Params;
 
 /// No valid m and t come near this many.
 const MAX_CANDIDATES: usize = 1 << 20;
@@ -15,7 +13,7 @@ const MAX_CANDIDATES: usize = 1 << 20;
 impl Extension {
     /// The polynomial for a valid m and t. The largest take seconds to find, so results are kept.
     pub(in crate::mceliece) fn by_rule(field: Field, t: usize) -> Self {
-        static FOUND: [[AtomicU32; MAX_T + 1]; Field::MAX_BITS + 1] =
+        static FOUND: [[AtomicU32; Params::MAX_T + 1]; Field::MAX_BITS + 1] =
             [const { [const { AtomicU32::new(0) }; _] }; _];
         let slot = &FOUND[field.bits()][t];
         if slot.load(Relaxed) == 0 {

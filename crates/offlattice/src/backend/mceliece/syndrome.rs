@@ -2,7 +2,7 @@
 
 use super::berlekamp_massey::lane_starts;
 use super::packed::{LANES, get};
-use super::{Vector, cast, cast_mut};
+use super::{Buffer, Vector, cast, cast_mut};
 
 /// Non-zero if two of the first `count` 16-bit lanes are equal.
 ///
@@ -71,10 +71,9 @@ pub(crate) fn add_product<V: Vector>(
     let mut last_bytes = 0;
     for (i, sum) in sum.iter_mut().enumerate() {
         let mut rows = &matrix[8 * i * width..];
-        let mut last_rows;
+        let last_rows;
         if rows.len() < span {
-            last_rows = alloc::vec![0; span];
-            last_rows[..rows.len()].copy_from_slice(rows);
+            last_rows = Buffer::padded(rows, span);
             rows = &last_rows;
         }
         let rows = &rows[..span];

@@ -37,7 +37,7 @@ lint: tools
 bench: install
 	$(BIN)/offlattice bench
 	$(BIN)/python benchmarks/python_calls.py
-	crates/peers/run mayo
+	crates/peers/run mayo mceliece
 
 tools: install
 	$(BIN)/offlattice setup

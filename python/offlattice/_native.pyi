@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Self, final
 
 __version__: str
@@ -30,6 +30,21 @@ class SignatureCase:
     def message(self) -> bytes: ...
     def rng(self, size: int) -> bytes: ...
     def record(self, public_key: bytes, private_key: bytes, signature: bytes) -> str: ...
+
+@final
+class KemCases:
+    """The same for a KEM."""
+
+    def __new__(cls) -> Self: ...
+    def __iter__(self) -> Self: ...
+    def __next__(self) -> KemCase: ...
+
+@final
+class KemCase:
+    def rng(self, size: int) -> bytes: ...
+    def record(
+        self, public_key: bytes, private_key: bytes, ciphertext: bytes, secret: bytes
+    ) -> str: ...
 
 @final
 class MayoParameters:
@@ -88,3 +103,77 @@ class MayoVerifier:
     def verify(self, signature: bytes, message: bytes | Iterator[bytes]) -> bool: ...
     def repeat(self, times: int, signature: bytes, message: bytes) -> None:
         """Verify in a Rust loop, likewise."""
+
+@final
+class McElieceParameters:
+    """One set of Classic McEliece, or a `niederreiter-M-T-N`."""
+
+    def __new__(cls, name: str) -> Self: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def m(self) -> int: ...
+    @property
+    def t(self) -> int: ...
+    @property
+    def n(self) -> int: ...
+    @property
+    def niederreiter(self) -> bool: ...
+    @property
+    def semi_systematic(self) -> bool:
+        """Whether this is an `f` or `pcf` set."""
+    @property
+    def confirmation(self) -> bool:
+        """Whether this is a `pc` or `pcf` set."""
+    @property
+    def field_polynomial(self) -> int:
+        """f(z), with its leading term. Bit i is the coefficient of z^i."""
+    @property
+    def extension_polynomial(self) -> list[int]:
+        """The t + 1 coefficients of F(y), constant term first."""
+    @property
+    def seed_prefix(self) -> bytes:
+        """What SHAKE256 takes before the seed in key generation."""
+    @property
+    def draw_bytes(self) -> int:
+        """The size of each request for randomness in encapsulation."""
+    @property
+    def max_draws(self) -> int: ...
+    @property
+    def max_attempts(self) -> int: ...
+    @property
+    def max_shuffle_words(self) -> int:
+        """The most 16-bit words that the shuffle of a Niederreiter attempt may read."""
+    @property
+    def seed_bytes(self) -> int: ...
+    @property
+    def public_key_bytes(self) -> int: ...
+    @property
+    def private_key_bytes(self) -> int: ...
+    @property
+    def short_private_key_bytes(self) -> int: ...
+    @property
+    def ciphertext_bytes(self) -> int: ...
+    @property
+    def secret_bytes(self) -> int: ...
+    def generate(self, seed: bytes) -> tuple[McElieceDecapsulator, bytes]:
+        """Return the private key and the raw public key."""
+    def expand(self, raw: bytes) -> bytes:
+        """Check a private key, short or full, and return the full one."""
+
+def mceliece_sets() -> list[McElieceParameters]:
+    """Return the 20 sets of Classic McEliece."""
+
+@final
+class McElieceDecapsulator:
+    def __new__(cls, parameters: McElieceParameters, raw: bytes) -> Self: ...
+    def private_bytes(self) -> bytes: ...
+    def public_bytes(self) -> bytes:
+        """Compute the public key, anew on each call."""
+    def decapsulate(self, ciphertext: bytes) -> bytes: ...
+
+@final
+class McElieceEncapsulator:
+    def __new__(cls, parameters: McElieceParameters, raw: bytes) -> Self: ...
+    def encapsulate(self, rng: Callable[[int], bytes]) -> tuple[bytes, bytes]:
+        """Return the secret and the ciphertext."""

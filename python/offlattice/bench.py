@@ -4,12 +4,16 @@ import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeAlias
 
-from offlattice import _native, api
-from offlattice.keys import Scheme
+from offlattice import _native, api, catalogue
+from offlattice.catalogue import Entry, Kind
+from offlattice.keys import PrivateKey, Scheme
 
 MESSAGE = bytes(32)
 _FEWEST_SAMPLES = 5
+
+_Operations: TypeAlias = dict[str, Callable[[], object]]
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,15 @@ class Timing:
     q3_ns: int
 
 
+def usual_schemes() -> list[Entry]:
+    """Return what is listed, less the `pc` sets, which only add one hash to other sets."""
+    return [
+        entry
+        for entry in catalogue.entries()
+        if entry.family != "mceliece" or not catalogue.mceliece_parameters(entry).confirmation
+    ]
+
+
 def measure(name: str, seconds: float) -> list[Timing]:
     """Time each operation of a scheme for about `seconds`."""
     scheme = api.scheme(name, insecure=True)
@@ -33,19 +46,39 @@ def measure(name: str, seconds: float) -> list[Timing]:
     ]
 
 
-def _operations(scheme: Scheme) -> dict[str, Callable[[], object]]:
+def _operations(scheme: Scheme) -> _Operations:
     """Operations start from raw key bytes; the `_expanded` ones from a key object in use."""
-    key = scheme.generate()
-    public = key.public_key()
+    return {
+        "keygen": lambda: scheme.generate().public_key().public_bytes_raw(),
+        **_OPERATIONS_OF[scheme.kind](scheme.generate()),
+    }
+
+
+def _signature_operations(key: PrivateKey) -> _Operations:
+    scheme, public = key.scheme, key.public_key()
     private_raw, public_raw = key.private_bytes_raw(), public.public_bytes_raw()
     signature = key.sign(MESSAGE)
     return {
-        "keygen": lambda: scheme.generate().public_key().public_bytes_raw(),
         "sign": lambda: scheme.private_key(private_raw).sign(MESSAGE),
         "verify": lambda: scheme.public_key(public_raw).verify(signature, MESSAGE),
         "sign_expanded": lambda: key.sign(MESSAGE),
         "verify_expanded": lambda: public.verify(signature, MESSAGE),
     }
+
+
+def _kem_operations(key: PrivateKey) -> _Operations:
+    scheme, public = key.scheme, key.public_key()
+    private_raw, public_raw = key.private_bytes_raw(), public.public_bytes_raw()
+    _, ciphertext = public.encapsulate()
+    return {
+        "encap": lambda: scheme.public_key(public_raw).encapsulate(),
+        "decap": lambda: scheme.private_key(private_raw).decapsulate(ciphertext),
+        "encap_expanded": public.encapsulate,
+        "decap_expanded": lambda: key.decapsulate(ciphertext),
+    }
+
+
+_OPERATIONS_OF = {Kind.SIGNATURE: _signature_operations, Kind.KEM: _kem_operations}
 
 
 def _quartiles(call: Callable[[], object], seconds: float) -> list[int]:

@@ -1,6 +1,7 @@
 """The schemes: their names, kinds and standing. Sizes and parameters come from the bindings."""
 
 import difflib
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -13,6 +14,7 @@ class Kind(StrEnum):
     """What a scheme does."""
 
     SIGNATURE = "signature"
+    KEM = "kem"
 
 
 class Status(StrEnum):
@@ -35,14 +37,17 @@ class Entry:
     """One scheme, at one size and in one version."""
 
     name: str  # in full, as in `mayo1-r3`
-    family: str  # `mayo`; also the folder of its core under rtl/
+    family: str  # `mayo` or `mceliece`; also the folder of its core under rtl/
     kind: Kind
     status: Status
     reason: str  # one sentence on the status
     public_key_bytes: int
     private_key_bytes: int
     seed_bytes: int
-    signature_bytes: int
+    # A size is 0 if the scheme has no such thing.
+    short_private_key_bytes: int = 0
+    signature_bytes: int = 0
+    ciphertext_bytes: int = 0
     kat_title: str  # heads its known-answer file
     aliases: tuple[str, ...] = ()
 
@@ -80,10 +85,45 @@ def _mayo_entry(mayo: _native.MayoParameters) -> Entry:
     )
 
 
+_CLASSIC_STANDING = (
+    Status.WEAKENED,
+    "Heuristic estimates from 2026 put key recovery at 2^94 to 2^102 bit operations, "
+    "below the claimed security categories.",
+)
+_NIEDERREITER_STANDING = (
+    Status.RESEARCH,
+    "Its parameters are free and follow no specification, and small ones give no security at all.",
+)
+# The sets that Wang, Szefer and Niederhagen measured.
+_NIEDERREITER_LISTED = (
+    "niederreiter-11-50-2048",
+    "niederreiter-13-119-6960",
+    "niederreiter-13-128-8192",
+)
+
+
+def _mceliece_entry(code: _native.McElieceParameters) -> Entry:
+    status, reason = _NIEDERREITER_STANDING if code.niederreiter else _CLASSIC_STANDING
+    return Entry(
+        name=code.name,
+        family="mceliece",
+        kind=Kind.KEM,
+        status=status,
+        reason=reason,
+        public_key_bytes=code.public_key_bytes,
+        private_key_bytes=code.private_key_bytes,
+        seed_bytes=code.seed_bytes,
+        short_private_key_bytes=code.short_private_key_bytes,
+        ciphertext_bytes=code.ciphertext_bytes,
+        kat_title=f"kem/{code.name}",
+    )
+
+
 @cache
 def entries() -> tuple[Entry, ...]:
-    """Return every scheme, in the order in which `list` shows them."""
-    return tuple(map(_mayo_entry, _native.mayo_sets()))
+    """Return the schemes that `list` shows, in its order. `lookup` finds any Niederreiter set."""
+    codes = [*_native.mceliece_sets(), *map(_native.McElieceParameters, _NIEDERREITER_LISTED)]
+    return (*map(_mayo_entry, _native.mayo_sets()), *map(_mceliece_entry, codes))
 
 
 @cache
@@ -97,7 +137,15 @@ def lookup(name: str) -> Entry:
     wanted = name.lower()
     if wanted in known:
         return known[wanted]
-    nearest = max(known, key=lambda other: difflib.SequenceMatcher(a=wanted, b=other).ratio())
+    if wanted.startswith("niederreiter-") and wanted.isascii():
+        try:
+            return _mceliece_entry(_native.McElieceParameters(wanted))
+        except UnknownScheme as error:
+            raise UnknownScheme(f"there is no scheme {name!r}: {error}") from None
+    candidates = list(known)
+    if len(numbers := re.findall("[0-9]+", wanted)) == 3:
+        candidates.append("-".join(["niederreiter", *numbers]))
+    nearest = max(candidates, key=lambda other: difflib.SequenceMatcher(a=wanted, b=other).ratio())
     raise UnknownScheme(
         f"unknown scheme {name!r}; the nearest is {nearest}, and `offlattice list` shows all"
     )
@@ -106,3 +154,8 @@ def lookup(name: str) -> Entry:
 def mayo_parameters(entry: Entry) -> _native.MayoParameters:
     """Return the dimensions and tables of a MAYO set."""
     return _native.MayoParameters(entry.name)
+
+
+def mceliece_parameters(entry: Entry) -> _native.McElieceParameters:
+    """Return the dimensions, polynomials and bounds of a Classic McEliece or Niederreiter set."""
+    return _native.McElieceParameters(entry.name)

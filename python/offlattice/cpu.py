@@ -1,8 +1,18 @@
 """The `cpu` engine: the Rust crate, through the bindings."""
 
-from offlattice import _native
+from offlattice import _native, catalogue
 from offlattice.catalogue import Entry
-from offlattice.engine import Message, PrivateHandle, PublicHandle, Rng, chunks
+from offlattice.engine import (
+    Decapsulator,
+    Encapsulator,
+    Message,
+    PrivateHandle,
+    PublicHandle,
+    Rng,
+    Signer,
+    Verifier,
+    chunks,
+)
 
 
 class CpuEngine:
@@ -11,15 +21,29 @@ class CpuEngine:
     last_cycles = None
 
     def __init__(self, entry: Entry) -> None:
-        self._entry = entry
+        self._family = _FAMILIES[entry.family](entry)
 
     def generate(self, rng: Rng, /) -> PrivateHandle:
-        return self.load_private(rng(self._entry.seed_bytes))
+        return self._family.generate(rng)
 
     def load_private(self, raw: bytes, /) -> PrivateHandle:
-        return _MayoPrivate(self._entry, raw)
+        return self._family.load_private(raw)
 
     def load_public(self, raw: bytes, /) -> PublicHandle:
+        return self._family.load_public(raw)
+
+
+class _Mayo:
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+
+    def generate(self, rng: Rng, /) -> Signer:
+        return self.load_private(rng(self._entry.seed_bytes))
+
+    def load_private(self, raw: bytes, /) -> Signer:
+        return _MayoPrivate(self._entry, raw)
+
+    def load_public(self, raw: bytes, /) -> Verifier:
         return _MayoPublic(self._entry, raw)
 
 
@@ -45,3 +69,37 @@ class _MayoPublic:
 
     def verify(self, signature: bytes, message: Message, /) -> bool:
         return self._key.verify(signature, message if type(message) is bytes else chunks(message))
+
+
+class _McEliece:
+    def __init__(self, entry: Entry) -> None:
+        self._code = catalogue.mceliece_parameters(entry)
+
+    def generate(self, rng: Rng, /) -> Decapsulator:
+        return _McEliecePrivate(*self._code.generate(rng(self._code.seed_bytes)))
+
+    def load_private(self, raw: bytes, /) -> Decapsulator:
+        return _native.McElieceDecapsulator(self._code, raw)
+
+    def load_public(self, raw: bytes, /) -> Encapsulator:
+        return _native.McElieceEncapsulator(self._code, raw)
+
+
+class _McEliecePrivate:
+    """A key that has just been made, so its public key is at hand."""
+
+    def __init__(self, key: _native.McElieceDecapsulator, public: bytes) -> None:
+        self._key = key
+        self._public = public
+
+    def private_bytes(self) -> bytes:
+        return self._key.private_bytes()
+
+    def public_bytes(self) -> bytes:
+        return self._public
+
+    def decapsulate(self, ciphertext: bytes, /) -> bytes:
+        return self._key.decapsulate(ciphertext)
+
+
+_FAMILIES: dict[str, type[_Mayo | _McEliece]] = {"mayo": _Mayo, "mceliece": _McEliece}

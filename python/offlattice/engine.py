@@ -5,10 +5,11 @@ expanded key in a handle. A core has one key slot, so its handles keep bytes, an
 locks the core and reloads the slot if another key is in it. Every method may be called from several
 threads at once.
 
-Before they call an engine, keys check the lengths of keys and signatures, that the operation suits
-the scheme's kind, and that `rng` returns as many bytes as were asked for. An engine that cannot do
-an operation raises `UnsupportedOperation`. What `rng` or a message's `read` raises passes through,
-and leaves the engine usable.
+Before they call an engine, keys check the lengths of keys, signatures and ciphertexts, that the
+operation suits the scheme's kind, and that `rng` returns as many bytes as were asked for. So a
+handle has only the operations of its kind. An engine that cannot do one of those raises
+`UnsupportedOperation`. What `rng` or a message's `read` raises passes through, and leaves the
+engine usable.
 """
 
 from collections.abc import Callable, Iterator
@@ -32,24 +33,49 @@ Message: TypeAlias = "Buffer | Reader"
 Rng: TypeAlias = Callable[[int], bytes]
 
 
-class PublicHandle(Protocol):
-    """A public key inside an engine."""
+class Verifier(Protocol):
+    """A signature scheme's public key inside an engine."""
 
     def verify(self, signature: bytes, message: Message, /) -> bool:
         """Tell whether the signature is valid."""
+
+
+class Encapsulator(Protocol):
+    """A KEM's public key inside an engine."""
+
+    def encapsulate(self, rng: Rng, /) -> tuple[bytes, bytes]:
+        """Return the secret and the ciphertext, with one request to `rng` for each draw.
+
+        Raises `InputError` if every draw fails, and `InvalidKey` for a set padding bit unless
+        loading the key has done so.
+        """
+
+
+PublicHandle: TypeAlias = Verifier | Encapsulator
 
 
 class PrivateHandle(Protocol):
     """A private key inside an engine."""
 
     def private_bytes(self) -> bytes:
-        """Return the private key in the specification's encoding."""
+        """Return the private key in the specification's encoding, never in the short one."""
 
     def public_bytes(self) -> bytes:
         """Return the public key likewise, deriving it on first use if the key was loaded."""
 
+
+class Signer(PrivateHandle, Protocol):
+    """A signature scheme's private key."""
+
     def sign(self, message: Message, rng: Rng, /) -> bytes:
         """Sign with one request to `rng`, for the randomizer. May raise `SigningFailed`."""
+
+
+class Decapsulator(PrivateHandle, Protocol):
+    """A KEM's private key."""
+
+    def decapsulate(self, ciphertext: bytes, /) -> bytes:
+        """Return the secret. Raises `InvalidCiphertext` for a set padding bit."""
 
 
 class Engine(Protocol):
@@ -63,7 +89,10 @@ class Engine(Protocol):
         """Make a key with one request to `rng`, for the seed."""
 
     def load_private(self, raw: bytes, /) -> PrivateHandle:
-        """Take a private key in the specification's encoding."""
+        """Take a private key in the specification's encoding, or a short one.
+
+        `catalogue.mceliece_parameters(entry).expand` makes the full key from either.
+        """
 
     def load_public(self, raw: bytes, /) -> PublicHandle:
         """Take a public key in the specification's encoding."""

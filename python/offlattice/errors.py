@@ -32,7 +32,7 @@ class InputError(Error, ValueError):
 
 
 class UnknownScheme(InputError):
-    """No scheme has this name."""
+    """No scheme has this name, or the parameters in it are impossible."""
 
 
 class InsecureScheme(InputError):
@@ -41,6 +41,10 @@ class InsecureScheme(InputError):
 
 class InvalidKey(InputError):
     """A key is malformed, or not of the kind or scheme that is needed."""
+
+
+class InvalidCiphertext(InputError):
+    """A ciphertext has the wrong length or a set padding bit."""
 
 
 class InvalidSetting(InputError):

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from offlattice import _native, catalogue
+from offlattice.catalogue import Kind
+from offlattice.errors import CheckFailed
 from offlattice.keys import Scheme
 
 RECORDS = _native.KAT_RECORDS
@@ -12,9 +14,26 @@ RECORDS = _native.KAT_RECORDS
 def response_file(scheme: Scheme, count: int = RECORDS) -> Iterator[str]:
     """Yield the `.rsp` file record by record. An engine that cannot make one yields nothing."""
     header = _native.kat_header(catalogue.lookup(scheme.name).kat_title)
-    for case in islice(_native.SignatureCases(), count):
+    for record in islice(_RECORDS_OF[scheme.kind](scheme), count):
+        yield header + record
+        header = ""
+
+
+def _signature_records(scheme: Scheme) -> Iterator[str]:
+    for case in _native.SignatureCases():
         key = scheme.generate(rng=case.rng)
         signature = key.sign(case.message, rng=case.rng)
-        public = key.public_key().public_bytes_raw()
-        yield header + case.record(public, key.private_bytes_raw(), signature)
-        header = ""
+        yield case.record(key.public_key().public_bytes_raw(), key.private_bytes_raw(), signature)
+
+
+def _kem_records(scheme: Scheme) -> Iterator[str]:
+    for case in _native.KemCases():
+        key = scheme.generate(rng=case.rng)
+        public = key.public_key()
+        secret, ciphertext = public.encapsulate(rng=case.rng)
+        if key.decapsulate(ciphertext) != secret:
+            raise CheckFailed(f"{scheme} did not decapsulate its own ciphertext; please report it")
+        yield case.record(public.public_bytes_raw(), key.private_bytes_raw(), ciphertext, secret)
+
+
+_RECORDS_OF = {Kind.SIGNATURE: _signature_records, Kind.KEM: _kem_records}

@@ -1,15 +1,33 @@
 """Schemes and keys as programs see them. They check their inputs; an engine does the rest."""
 
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from offlattice import _native
 from offlattice.catalogue import Entry, Kind, Status
-from offlattice.engine import Engine, Message, PrivateHandle, PublicHandle, Rng
-from offlattice.errors import InputError, InvalidKey, InvalidSignature
+from offlattice.engine import (
+    Decapsulator,
+    Encapsulator,
+    Engine,
+    Message,
+    PrivateHandle,
+    PublicHandle,
+    Rng,
+    Signer,
+    Verifier,
+)
+from offlattice.errors import (
+    InputError,
+    InvalidCiphertext,
+    InvalidKey,
+    InvalidSignature,
+    UnsupportedOperation,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+_KIND_NAMES = {Kind.SIGNATURE: "signature scheme", Kind.KEM: "KEM"}
 
 
 class Scheme:
@@ -26,7 +44,7 @@ class Scheme:
 
     @property
     def kind(self) -> Kind:
-        """What the scheme does, such as `signature`."""
+        """What the scheme does: `signature` or `kem`."""
         return self._entry.kind
 
     @property
@@ -50,24 +68,33 @@ class Scheme:
 
     def from_seed(self, seed: "Buffer") -> "PrivateKey":
         """Make the key that grows from `seed_size` bytes."""
-        exact = self._exactly(self.seed_size, seed, "seed")
+        exact = self._exactly(seed, "seed", self.seed_size)
         return self.generate(rng=lambda _: exact)
 
     def private_key(self, raw: "Buffer") -> "PrivateKey":
-        """Load a private key in the specification's encoding."""
-        exact = self._exactly(self._entry.private_key_bytes, raw, "private key")
+        """Load a private key in the specification's encoding, or McEliece's short one."""
+        sizes = filter(None, (self._entry.private_key_bytes, self._entry.short_private_key_bytes))
+        exact = self._exactly(raw, "private key", *sizes)
         return PrivateKey(self, self._engine.load_private(exact))
 
     def public_key(self, raw: "Buffer") -> "PublicKey":
         """Load a public key in the specification's encoding."""
-        exact = self._exactly(self._entry.public_key_bytes, raw, "public key")
+        exact = self._exactly(raw, "public key", self._entry.public_key_bytes)
         return PublicKey(self, exact, self._engine.load_public(exact))
 
-    def _exactly(self, size: int, value: "Buffer", what: str) -> bytes:
+    def _exactly(self, value: "Buffer", what: str, *sizes: int) -> bytes:
         data = as_bytes(value, f"a {what}")
-        if len(data) != size:
-            raise InvalidKey(f"a {what} of {self} has {size} bytes, not {len(data)}")
+        if len(data) not in sizes:
+            right = " or ".join(map(str, sizes))
+            raise InvalidKey(f"a {what} of {self} has {right} bytes, not {len(data)}")
         return data
+
+    def _require(self, kind: Kind, operation: str) -> None:
+        if self._entry.kind is not kind:
+            raise UnsupportedOperation(
+                f"{self} is a {_KIND_NAMES[self.kind]} and cannot {operation}; "
+                f"use a key of a {_KIND_NAMES[kind]} from `offlattice list`"
+            )
 
     def __eq__(self, other: object) -> bool:
         return self.name == str(other) if isinstance(other, Scheme | str) else NotImplemented
@@ -97,6 +124,7 @@ class PublicKey:
 
     def verify(self, signature: "Buffer", message: Message) -> None:
         """Raise `InvalidSignature` unless this is the key's signature of the message."""
+        self._scheme._require(Kind.SIGNATURE, "verify")
         if type(signature) is not bytes:
             signature = as_bytes(signature, "a signature")
         size = self._scheme._entry.signature_bytes
@@ -105,11 +133,16 @@ class PublicKey:
                 f"the signature does not have the {size} bytes of {self._scheme}; "
                 "check that it is whole, raw and made with this key"
             )
-        if not self._handle.verify(signature, message):
+        if not cast("Verifier", self._handle).verify(signature, message):
             raise InvalidSignature(
                 "the signature does not match: it or the message has changed, "
                 "or another key made it"
             )
+
+    def encapsulate(self, *, rng: Rng | None = None) -> tuple[bytes, bytes]:
+        """Return a new secret and its ciphertext, with one request to `rng` for each draw."""
+        self._scheme._require(Kind.KEM, "encapsulate")
+        return cast("Encapsulator", self._handle).encapsulate(_checked(rng))
 
     def public_bytes_raw(self) -> bytes:
         """Return the key in the specification's encoding."""
@@ -152,7 +185,23 @@ class PrivateKey:
 
     def sign(self, message: Message, *, rng: Rng | None = None) -> bytes:
         """Sign bytes, or what is left to read of a binary file, with one request to `rng`."""
-        return self._handle.sign(message, _checked(rng))
+        self._scheme._require(Kind.SIGNATURE, "sign")
+        return cast("Signer", self._handle).sign(message, _checked(rng))
+
+    def decapsulate(self, ciphertext: "Buffer") -> bytes:
+        """Return the secret in a ciphertext.
+
+        One that is well formed but not made for this key gives an unrelated secret, and no error.
+        """
+        self._scheme._require(Kind.KEM, "decapsulate")
+        ciphertext = as_bytes(ciphertext, "a ciphertext")
+        size = self._scheme._entry.ciphertext_bytes
+        if len(ciphertext) != size:
+            raise InvalidCiphertext(
+                f"the ciphertext does not have the {size} bytes of {self._scheme}; "
+                "check that it is whole, raw and made for this key"
+            )
+        return cast("Decapsulator", self._handle).decapsulate(ciphertext)
 
     def private_bytes_raw(self) -> bytes:
         """Return the key in the specification's encoding."""

@@ -16,7 +16,7 @@ import offlattice
 from offlattice import catalogue, errors
 from offlattice.engine import CHUNK_BYTES
 
-NAMES = [entry.name for entry in catalogue.entries()]
+NAMES = [e.name for e in catalogue.entries() if e.family == "mayo"]
 SEED = bytes(range(24))
 zeros = bytes  # as an rng
 

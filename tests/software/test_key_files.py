@@ -63,7 +63,7 @@ def public_of(data, **options):
     return key.scheme.name, key.public_bytes_raw()
 
 
-@pytest.mark.parametrize("name", [entry.name for entry in catalogue.entries()])
+@pytest.mark.parametrize("name", [e.name for e in catalogue.entries() if e.family == "mayo"])
 def test_what_is_written_and_that_it_reads_back(name):
     level, version = name[4], name[-1]
     identifier = {

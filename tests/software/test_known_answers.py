@@ -26,7 +26,7 @@ DIGESTS = {
 }
 
 
-@pytest.mark.parametrize("name", [entry.name for entry in catalogue.entries()])
+@pytest.mark.parametrize("name", [e.name for e in catalogue.entries() if e.family == "mayo"])
 def test_whole_file(cli, name):
     assert hashlib.sha256(cli("kat", name).succeeded().encode()).hexdigest() == DIGESTS[name]
 

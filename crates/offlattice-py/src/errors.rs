@@ -3,7 +3,9 @@
 use offlattice::Error;
 use pyo3::{PyErr, import_exception};
 
+import_exception!(offlattice.errors, CheckFailed);
 import_exception!(offlattice.errors, InputError);
+import_exception!(offlattice.errors, InvalidCiphertext);
 import_exception!(offlattice.errors, InvalidKey);
 import_exception!(offlattice.errors, SigningFailed);
 import_exception!(offlattice.errors, UnknownScheme);
@@ -13,7 +15,14 @@ pub fn to_python(error: Error) -> PyErr {
     let message = error.to_string();
     match error {
         Error::UnknownScheme(_) => UnknownScheme::new_err(message),
-        Error::InvalidKey(_) | Error::KeyFile(_) => InvalidKey::new_err(message),
+        Error::InvalidParameters(condition) => UnknownScheme::new_err(condition),
+        Error::InvalidKey(why) => {
+            InvalidKey::new_err(format!("{why}; restore the key from a good copy"))
+        }
+        Error::KeyFile(_) => InvalidKey::new_err(message),
+        Error::InvalidCiphertext(why) => {
+            InvalidCiphertext::new_err(format!("{why}; ask the sender for a new one"))
+        }
         Error::Unsupported(_) => UnsupportedOperation::new_err(message),
         Error::AttemptsExhausted => SigningFailed::new_err(message),
         _ => InputError::new_err(message),

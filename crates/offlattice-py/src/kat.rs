@@ -44,13 +44,62 @@ impl SignatureCase {
     }
 
     fn rng<'py>(&mut self, py: Python<'py>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
-        PyBytes::new_with(py, size, |bytes| {
-            self.drbg.fill(bytes);
-            Ok(())
-        })
+        draw(py, &mut self.drbg, size)
     }
 
     fn record(&self, public_key: &[u8], private_key: &[u8], signature: &[u8]) -> String {
         self.case.record(public_key, private_key, signature)
     }
+}
+
+#[pyclass(module = "offlattice._native")]
+pub struct KemCases(Box<dyn Iterator<Item = kat::KemCase> + Send + Sync>);
+
+#[pymethods]
+impl KemCases {
+    #[new]
+    fn new() -> Self {
+        Self(Box::new(kat::kem_cases()))
+    }
+
+    fn __iter__(this: PyRef<'_, Self>) -> PyRef<'_, Self> {
+        this
+    }
+
+    fn __next__(&mut self) -> Option<KemCase> {
+        let case = self.0.next()?;
+        let drbg = Box::new(case.rng());
+        Some(KemCase { case, drbg })
+    }
+}
+
+#[pyclass(module = "offlattice._native")]
+pub struct KemCase {
+    case: kat::KemCase,
+    drbg: Box<kat::Drbg>,
+}
+
+#[pymethods]
+impl KemCase {
+    fn rng<'py>(&mut self, py: Python<'py>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+        draw(py, &mut self.drbg, size)
+    }
+
+    fn record(
+        &self,
+        public_key: &[u8],
+        private_key: &[u8],
+        ciphertext: &[u8],
+        secret: &[u8],
+    ) -> String {
+        self.case
+            .record(public_key, private_key, ciphertext, secret)
+    }
+}
+
+fn draw<'py>(py: Python<'py>, drbg: &mut kat::Drbg, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+    PyBytes::new_with(py, size, |bytes| {
+        drbg.fill(bytes);
+        Ok(())
+    })
 }

@@ -6,6 +6,8 @@ mod errors;
 mod kat;
 mod keyfile;
 mod mayo;
+mod mceliece;
+mod rng;
 
 #[pyo3::pymodule]
 mod _native {
@@ -13,9 +15,10 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        kat::{SignatureCase, SignatureCases, kat_header},
+        kat::{KemCase, KemCases, SignatureCase, SignatureCases, kat_header},
         keyfile::{decode_private_key, decode_public_key, encode_private_key, encode_public_key},
         mayo::{MayoParameters, MayoSigner, MayoVerifier, mayo_sets},
+        mceliece::{McElieceDecapsulator, McElieceEncapsulator, McElieceParameters, mceliece_sets},
     };
 
     #[pymodule_export]

@@ -1,11 +1,11 @@
-"""Commands on keys: `keygen`, `sign` and `verify`."""
+"""Commands on keys: `keygen`, `sign`, `verify`, `encap` and `decap`."""
 
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, BinaryIO, TypedDict
+from typing import Annotated, BinaryIO, NamedTuple, TypedDict
 
 import typer
 
@@ -20,12 +20,24 @@ from offlattice.cli.options import (
     SetOption,
     parse_settings,
 )
-from offlattice.errors import FileError, InputError, InvalidKey, InvalidSignature
+from offlattice.errors import FileError, InputError, InvalidCiphertext, InvalidKey, InvalidSignature
 
 STANDARD_STREAM = "-"
 
 FileArgument = Annotated[
     str, typer.Argument(metavar="FILE", help="The message, or - for standard input.")
+]
+PrivateKeyOption = Annotated[
+    Path, typer.Option("--key", "-k", metavar="NAME.key", help="The private key.")
+]
+PublicKeyOption = Annotated[
+    Path, typer.Option("--key", "-k", metavar="NAME.pub", help="The public key.")
+]
+SecretOption = Annotated[
+    str,
+    typer.Option(
+        "--secret", metavar="FILE", help="Where the raw secret goes, or - for standard output."
+    ),
 ]
 SchemeOption = Annotated[
     str | None,
@@ -73,9 +85,7 @@ def keygen(
 
 def sign(
     file: FileArgument,
-    key_path: Annotated[
-        Path, typer.Option("--key", "-k", metavar="NAME.key", help="The private key.")
-    ],
+    key_path: PrivateKeyOption,
     output: Annotated[
         str | None,
         typer.Option(
@@ -99,26 +109,17 @@ def sign(
     inputs = [_source(file), key_path]
     _refuse_shared_stream(inputs)
     with _message(file) as message:
-        if output != STANDARD_STREAM:
-            files.check_outputs([Path(output)], force=force, inputs=inputs)
-        elif sys.stdout.isatty():
-            raise FileError("a raw signature would garble the terminal; name a file with -o")
+        _check_outputs([output], force=force, inputs=inputs)
         with _key_file(key_path) as data:
             options = _options(engine, preset, settings, insecure)
             key = api.load_private_key(data, scheme=scheme, **options)
         signature = key.sign(message)
-    if output == STANDARD_STREAM:
-        sys.stdout.buffer.write(signature)
-    else:
-        files.write(files.Output(Path(output), signature), force=force, inputs=inputs)
-        print(f"Wrote {output}.")
+    _write(_Result(output, signature), force=force, inputs=inputs)
 
 
 def verify(
     file: FileArgument,
-    key_path: Annotated[
-        Path, typer.Option("--key", "-k", metavar="NAME.pub", help="The public key.")
-    ],
+    key_path: PublicKeyOption,
     signature_file: Annotated[
         str | None,
         typer.Option(
@@ -151,6 +152,94 @@ def verify(
         except InvalidSignature as error:
             raise InvalidSignature(f"{signature_file}: {error}") from None
     print(f"Good {key.scheme} signature.")
+
+
+def encap(
+    key_path: PublicKeyOption,
+    output: Annotated[
+        str,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="CIPHERTEXT",
+            help="Where the raw ciphertext goes, or - for standard output.",
+        ),
+    ],
+    secret_file: SecretOption,
+    scheme: SchemeOption = None,
+    engine: EngineOption = EngineName.CPU,
+    preset: PresetOption = None,
+    settings: SetOption = None,
+    insecure: InsecureOption = False,
+    force: ForceOption = False,
+) -> None:
+    """Make a secret, and the ciphertext that carries it to a key's owner."""
+    _check_outputs([output, secret_file], force=force, inputs=[key_path])
+    with _key_file(key_path) as data:
+        options = _options(engine, preset, settings, insecure)
+        # A core finds a set padding bit only as it encapsulates.
+        secret, ciphertext = api.load_public_key(data, scheme=scheme, **options).encapsulate()
+    results = _Result(output, ciphertext), _Result(secret_file, secret, secret=True)
+    _write(*results, force=force, inputs=[key_path])
+
+
+def decap(
+    file: Annotated[
+        str,
+        typer.Argument(metavar="CIPHERTEXT", help="The raw ciphertext, or - for standard input."),
+    ],
+    key_path: PrivateKeyOption,
+    secret_file: SecretOption,
+    scheme: SchemeOption = None,
+    engine: EngineOption = EngineName.CPU,
+    preset: PresetOption = None,
+    settings: SetOption = None,
+    insecure: InsecureOption = False,
+    force: ForceOption = False,
+) -> None:
+    """Recover the secret in a ciphertext.
+
+    A well-formed ciphertext that was not made for this key gives an unrelated secret, and no error.
+    """
+    inputs = [_source(file), key_path]
+    _refuse_shared_stream(inputs)
+    _check_outputs([secret_file], force=force, inputs=inputs)
+    with _key_file(key_path) as data:
+        options = _options(engine, preset, settings, insecure)
+        key = api.load_private_key(data, scheme=scheme, **options)
+    size = catalogue.lookup(key.scheme.name).ciphertext_bytes
+    try:
+        secret = key.decapsulate(files.read(_source(file), size))
+    except InvalidCiphertext as error:
+        raise InvalidCiphertext(f"{file}: {error}") from None
+    _write(_Result(secret_file, secret, secret=True), force=force, inputs=inputs)
+
+
+class _Result(NamedTuple):
+    name: str  # of a file, or STANDARD_STREAM
+    data: bytes
+    secret: bool = False
+
+
+def _check_outputs(names: list[str], *, force: bool, inputs: list[Path]) -> None:
+    paths = [Path(name) for name in names if name != STANDARD_STREAM]
+    files.check_outputs(paths, force=force, inputs=inputs)
+    if names.count(STANDARD_STREAM) > 1:
+        raise FileError("only one result can go to standard output; name a file for the other")
+    if STANDARD_STREAM in names and sys.stdout.isatty():
+        raise FileError("raw bytes would garble the terminal; name a file in place of -")
+
+
+def _write(*results: _Result, force: bool, inputs: list[Path]) -> None:
+    """Write the files first, so that a pipe never gets a result whose other half was lost."""
+    stored = [result for result in results if result.name != STANDARD_STREAM]
+    outputs = [files.Output(Path(name), data, secret) for name, data, secret in stored]
+    files.write(*outputs, force=force, inputs=inputs)
+    if piped := [result.data for result in results if result.name == STANDARD_STREAM]:
+        sys.stdout.buffer.writelines(piped)
+    else:
+        names = (f"{name} (keep it secret)" if secret else name for name, _, secret in stored)
+        print(f"Wrote {' and '.join(names)}.")
 
 
 class _Options(TypedDict):
@@ -208,5 +297,5 @@ def _key_file(path: Path) -> Iterator[bytes]:
 
 def register(app: typer.Typer) -> None:
     """Add these commands."""
-    for command in (keygen, sign, verify):
+    for command in (keygen, sign, verify, encap, decap):
         app.command()(command)

@@ -26,7 +26,7 @@ def list_schemes(as_json: JsonOption = False) -> None:
     """Show every scheme, with its status and key sizes in bytes."""
     entries = catalogue.entries()
     if as_json:
-        fields = (*_LIST_FIELDS, "signature_bytes", "reason", "aliases")
+        fields = (*_LIST_FIELDS, "signature_bytes", "ciphertext_bytes", "reason", "aliases")
         print_json([{field: getattr(entry, field) for field in fields} for entry in entries])
         return
     print_table(
@@ -58,17 +58,18 @@ def known_answers(
 
 def benchmark(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[SCHEME]...", help="By default, every scheme.")
+        list[str] | None,
+        typer.Argument(metavar="[SCHEME]...", help="By default, all listed but the pc sets."),
     ] = None,
     seconds: Annotated[
         float, typer.Option(min=0, max=3600, help="How long to time each operation.")
     ] = 0.2,
     as_json: JsonOption = False,
 ) -> None:
-    """Time the software, on one thread and a 32-byte message."""
+    """Time the software, on one thread. A message has 32 bytes."""
     from offlattice import bench  # slow to import
 
-    entries = [catalogue.lookup(name) for name in names] if names else catalogue.entries()
+    entries = [catalogue.lookup(name) for name in names] if names else bench.usual_schemes()
     timings = [
         timing
         for entry in progress(entries, "Timing", len(entries))

@@ -1,20 +1,23 @@
 //! What key files need to know of each family of schemes.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::string::{String, ToString};
+use alloc::{format, vec::Vec};
 
 use der::asn1::ObjectIdentifier;
 
 use super::{Role, refuse};
-use crate::{Error, Result, mayo};
+use crate::{Error, Result, mayo, mceliece};
 
 struct Family {
     /// The schemes that have an object identifier of their own.
     identifiers: &'static [(&'static str, ObjectIdentifier)],
-    /// Describes the scheme of this name, if it is in the family.
-    format: fn(&str) -> Option<Format>,
+    /// Describes the scheme of this name. Outside the family it is an unknown scheme.
+    format: fn(&str) -> Result<Format>,
 }
 
-const FAMILIES: &[Family] = &[Family {
+const FAMILIES: &[Family] = &[MAYO, MCELIECE];
+
+const MAYO: Family = Family {
     identifiers: &[
         ("mayo1-r3", oid("1.3.9999.8.1.5")),
         ("mayo2-r3", oid("1.3.9999.8.2.5")),
@@ -26,11 +29,12 @@ const FAMILIES: &[Family] = &[Family {
         ("mayo5-r2", oid("1.3.9999.8.5.3")),
     ],
     format: |name| {
-        let params = mayo::Params::by_name(name).ok()?;
-        Some(Format {
+        let params = mayo::Params::by_name(name)?;
+        Ok(Format {
             name: params.name().into(),
             public_bytes: params.public_key_len(),
             private_bytes: params.seed_len(),
+            short_private_bytes: None,
             appends_public_key: true,
             derive: |name, seed| {
                 let key = mayo::PrivateKey::from_seed(mayo::Params::by_name(name)?, seed)?;
@@ -38,7 +42,43 @@ const FAMILIES: &[Family] = &[Family {
             },
         })
     },
-}];
+};
+
+/// The identifiers are those of ISO/IEC 18033-2 Amd 2, which leaves out the smallest size.
+const MCELIECE: Family = Family {
+    identifiers: &[
+        ("mceliece460896", oid("1.0.18033.2.2.6.1")),
+        ("mceliece460896f", oid("1.0.18033.2.2.6.2")),
+        ("mceliece460896pc", oid("1.0.18033.2.2.6.3")),
+        ("mceliece460896pcf", oid("1.0.18033.2.2.6.4")),
+        ("mceliece6688128", oid("1.0.18033.2.2.6.5")),
+        ("mceliece6688128f", oid("1.0.18033.2.2.6.6")),
+        ("mceliece6688128pc", oid("1.0.18033.2.2.6.7")),
+        ("mceliece6688128pcf", oid("1.0.18033.2.2.6.8")),
+        ("mceliece6960119", oid("1.0.18033.2.2.6.9")),
+        ("mceliece6960119f", oid("1.0.18033.2.2.6.10")),
+        ("mceliece6960119pc", oid("1.0.18033.2.2.6.11")),
+        ("mceliece6960119pcf", oid("1.0.18033.2.2.6.12")),
+        ("mceliece8192128", oid("1.0.18033.2.2.6.13")),
+        ("mceliece8192128f", oid("1.0.18033.2.2.6.14")),
+        ("mceliece8192128pc", oid("1.0.18033.2.2.6.15")),
+        ("mceliece8192128pcf", oid("1.0.18033.2.2.6.16")),
+    ],
+    format: |name| {
+        let params: mceliece::Params = name.parse()?;
+        Ok(Format {
+            name: params.to_string(),
+            public_bytes: params.public_key_len(),
+            private_bytes: params.private_key_len(),
+            short_private_bytes: Some(mceliece::Params::SHORT_PRIVATE_KEY_LEN),
+            appends_public_key: false,
+            derive: |name, raw| {
+                let key = mceliece::PrivateKey::from_bytes(name.parse()?, raw)?;
+                Ok(key.public_key()?.as_bytes().into())
+            },
+        })
+    },
+};
 
 const fn oid(dotted: &str) -> ObjectIdentifier {
     ObjectIdentifier::new_unwrap(dotted)
@@ -56,6 +96,8 @@ pub(super) struct Format {
     pub(super) name: String,
     pub(super) public_bytes: usize,
     private_bytes: usize,
+    /// The length of a second form of the private key, from which the scheme makes the first.
+    short_private_bytes: Option<usize>,
     /// Whether the private key is written with the public key after it, as oqs-provider does.
     pub(super) appends_public_key: bool,
     /// Computes the public key from the scheme's name and a private key.
@@ -64,8 +106,9 @@ pub(super) struct Format {
 
 impl Format {
     pub(super) fn named(name: &str) -> Result<Self> {
-        let found = FAMILIES.iter().find_map(|family| (family.format)(name));
-        found.ok_or_else(|| Error::UnknownScheme(name.into()))
+        let mut answers = FAMILIES.iter().map(|family| (family.format)(name));
+        let found = answers.find(|answer| !matches!(answer, Err(Error::UnknownScheme(_))));
+        found.unwrap_or_else(|| Err(Error::UnknownScheme(name.into())))
     }
 
     pub(super) fn identified_by(wanted: ObjectIdentifier) -> Option<Self> {
@@ -88,8 +131,12 @@ impl Format {
         }
     }
 
+    fn short_length(&self, role: Role) -> Option<usize> {
+        self.short_private_bytes.filter(|_| role == Role::Private)
+    }
+
     pub(super) fn fits(&self, role: Role, raw: &[u8]) -> bool {
-        raw.len() == self.length(role)
+        raw.len() == self.length(role) || Some(raw.len()) == self.short_length(role)
     }
 
     pub(super) fn check_length(&self, role: Role, raw: &[u8]) -> Result<()> {
@@ -101,10 +148,12 @@ impl Format {
     }
 
     pub(super) fn wrong_length(&self, role: Role, raw: &[u8]) -> Error {
+        let short = self.short_length(role).map(|bytes| format!(" or {bytes}"));
         refuse(format!(
-            "a {role} of {} has {} bytes, not {}; check the scheme, and that the key is whole",
+            "a {role} of {} has {}{} bytes, not {}; check the scheme, and that the key is whole",
             self.name,
             self.length(role),
+            short.unwrap_or_default(),
             raw.len()
         ))
     }

@@ -21,6 +21,7 @@ test: tools
 
 test-full: test
 	cargo test --locked -p offlattice --all-features --release -- --ignored
+	cd crates/peers && cargo test --locked --release --no-default-features --features mceliece
 	$(BIN)/python scripts/test_aarch64.py
 	$(BIN)/pytest -n auto -m full
 

@@ -223,3 +223,72 @@ def test_a_damaged_private_key_is_refused_or_unchanged(position, junk):
         assert private_of(whole[:position] + junk + whole[position + 1 :]) == ("mayo1-r2", SEED)
     except InvalidKey as error:
         assert "\n" not in str(error)
+
+
+ISO_SETS = [
+    f"mceliece{size}{form}"
+    for size in (460896, 6688128, 6960119, 8192128)
+    for form in ("", "f", "pc", "pcf")
+]
+KEMS = [entry.name for entry in catalogue.entries() if entry.kind == "kem"]
+
+
+def kem_algorithm(name):
+    if name in ISO_SETS:
+        return algorithm(f"1.0.18033.2.2.6.{ISO_SETS.index(name) + 1}")
+    return algorithm(SHARED, der(12, name.encode()))
+
+
+@pytest.mark.parametrize("name", [*KEMS, "niederreiter-4-2-16"])
+def test_what_is_written_for_a_kem_and_that_it_reads_back(name):
+    def contents(text):
+        return base64.b64decode(text.split(b"-----")[2])
+
+    key, identifier = offlattice.scheme(name, insecure=True).generate(), kem_algorithm(name)
+    private, public = key.private_bytes_raw(), key.public_key().public_bytes_raw()
+    assert contents(key.to_pem()) == pkcs8(private, identifier)
+    assert contents(key.public_key().to_pem()) == spki(public, identifier)
+    assert private_of(key.to_pem(), insecure=True) == (name, private)
+    assert public_of(key.public_key().to_pem(), insecure=True) == (name, public)
+
+
+@pytest.mark.parametrize("name", ["mceliece348864f", "mceliece460896pc"])
+def test_a_short_private_key_in_every_form(name):
+    key, identifier = offlattice.scheme(name).generate(), kem_algorithm(name)
+    full, public = key.private_bytes_raw(), key.public_key().public_bytes_raw()
+    short = full[:40]
+    for data in (short, short.hex(), pem("PRIVATE KEY", pkcs8(short, identifier))):
+        assert private_of(data, scheme=name) == (name, full)
+    assert private_of(pkcs8(short, identifier, public)) == (name, full)
+    with pytest.raises(InvalidKey, match="does not match"):
+        load_private_key(pkcs8(short, identifier, public[::-1]))
+    with pytest.raises(InvalidKey, match=f"{len(full)} or 40 bytes, not 41"):
+        load_private_key(full[:41], scheme=name)
+    with pytest.raises(InvalidKey, match="private key where a public key belongs"):
+        load_public_key(short, scheme=name)
+    with pytest.raises(InvalidKey, match="cut short"):
+        load_private_key(pkcs8(full, identifier)[:40], scheme=name)
+
+
+def test_a_kem_key_never_acts_as_another_form_of_its_size():
+    key = offlattice.scheme("mceliece460896f").generate()
+    for load, half in ((load_private_key, key), (load_public_key, key.public_key())):
+        with pytest.raises(InvalidKey, match="of mceliece460896f, not of mceliece460896pcf"):
+            load(half.to_pem(), scheme="mceliece460896pcf")
+
+
+@pytest.mark.parametrize("name", ["niederreiter-15-2-64", "niederreiter-04-2-16", "MCELIECE348864"])
+def test_a_file_must_name_a_possible_set_exactly(name):
+    with pytest.raises(InvalidKey, match=name):
+        load_public_key(spki(bytes(8), kem_algorithm(name)), insecure=True)
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["unmarked", "marked"])
+def test_kem_keys_as_windows_stores_them(encoding, mark):
+    def stored(key):
+        return (mark + SPELLINGS["crlf"](key.to_pem().decode())).encode(encoding)
+
+    key = offlattice.scheme("mceliece348864f").generate()
+    assert load_private_key(stored(key)).private_bytes_raw() == key.private_bytes_raw()
+    assert load_public_key(stored(key.public_key())) == key.public_key()

@@ -35,6 +35,29 @@ fn only_keys_of_a_known_scheme_and_the_right_length_are_written() {
 }
 
 #[test]
+fn a_short_mceliece_key_stays_short() {
+    let file = PrivateKey::new("McEliece460896", &[9; 40])
+        .unwrap()
+        .to_der();
+    let key = PrivateKey::decode(&file.unwrap(), None).unwrap();
+    assert_eq!(
+        (key.scheme(), key.as_bytes()),
+        ("mceliece460896", &[9; 40][..])
+    );
+    assert!(PublicKey::new("mceliece460896", &[9; 40]).is_err());
+}
+
+#[test]
+fn niederreiter_keys_need_the_research_feature() {
+    let key = PublicKey::new("niederreiter-4-2-16", &[0; 8]);
+    assert_eq!(key.is_ok(), cfg!(feature = "research"));
+    assert!(
+        key.err()
+            .is_none_or(|error| error.to_string().contains("`research`"))
+    );
+}
+
+#[test]
 fn debug_shows_no_secret() {
     let shown = format!("{:?}", PrivateKey::new("mayo1", &SEED).unwrap());
     assert_eq!(shown, r#"PrivateKey { scheme: "mayo1-r3", .. }"#);

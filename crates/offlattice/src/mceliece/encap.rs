@@ -1,13 +1,15 @@
 //! Encap in the specification, with FixedWeight and Encode.
 
 use alloc::vec::Vec;
+use core::array::from_fn;
 
 use super::params::padding;
 use super::secret::confirmation;
 use super::{Params, SharedSecret, reveal};
 use crate::backend::declassify;
 use crate::backend::mceliece::packed::LANES;
-use crate::backend::mceliece::{Buffer, Field, Job, Vector, cast, cast_mut, syndrome};
+use crate::backend::mceliece::syndrome::{self, MARGIN};
+use crate::backend::mceliece::{Buffer, Field, Job, Vector, cast, cast_mut};
 use crate::{Error, Result};
 
 pub(super) const PADDED_KEY: Error = Error::InvalidKey("a padding bit of the public key is set");
@@ -27,11 +29,16 @@ impl Job for Encapsulate<'_> {
 
     fn run<V: Vector>(self) -> Self::Output {
         let params = self.params;
+        let (n, t) = (params.n(), params.t());
+        let mut positions = [V::ZERO; Params::MAX_T.div_ceil(LANES) + 2];
+        let positions = &mut positions[..t.div_ceil(LANES) + 2];
+        fixed_weight(params, self.draw, positions)?;
         let mut error = [V::ZERO; MAX_VECTORS + 1];
-        fixed_weight(params, self.draw, &mut error[..params.n().div_ceil(256)])?;
+        syndrome::scatter(positions, t, &mut error[..n.div_ceil(256)], self.public_key);
+
         let error = cast(&error);
         let mut ciphertext = encode::<V>(params, self.public_key, error)?;
-        let error = &error[..params.n() / 8];
+        let error = &error[..n / 8];
         if params.has_confirmation() {
             ciphertext.extend(confirmation(error));
         }
@@ -41,22 +48,21 @@ impl Job for Encapsulate<'_> {
     }
 }
 
-/// Sets t of the n bits of `error`. Which values and draws were discarded is public.
+/// Draws t different positions below n. Which values and draws were discarded is public.
 fn fixed_weight<V: Vector>(
     params: &Params,
     draw: &mut dyn FnMut(&mut [u8]) -> Result<()>,
-    error: &mut [V],
+    positions: &mut [V],
 ) -> Result<()> {
     let t = params.t();
     let mut words = Buffer::<[u8; 2]>::zeroed(params.draw_len() / 2);
-    let mut positions = [V::ZERO; Params::MAX_T.div_ceil(LANES) + 1];
-    let positions = &mut positions[..t.div_ceil(LANES) + 1];
     for _ in 0..params.max_draws() {
         draw(words.as_flattened_mut())?;
-        if take_positions(params, &words, cast_mut(positions)) >= t
-            && !reveal(syndrome::has_repeat(positions, t))
-        {
-            syndrome::scatter(positions, t, error);
+        let count = V::kernel(
+            #[inline(always)]
+            || take_positions(params, &words, cast_mut(positions)),
+        );
+        if count >= t && !reveal(syndrome::has_repeat(positions, t)) {
             return Ok(());
         }
     }
@@ -64,20 +70,34 @@ fn fixed_weight<V: Vector>(
 }
 
 /// Lists the values below n until there are at least t, and counts them. It may write 16 more.
+#[inline(always)]
 fn take_positions(params: &Params, words: &[[u8; 2]], positions: &mut [u16]) -> usize {
+    let (field, n, t) = (params.field, params.n(), params.t());
+    if n == field.size() {
+        for (position, &word) in positions.iter_mut().zip(words) {
+            *position = field.element(word).to_le();
+        }
+        return t;
+    }
     let mut count = 0;
     for chunk in words.chunks(LANES) {
-        let mut values = [0; LANES];
-        for (value, &word) in values.iter_mut().zip(chunk) {
-            *value = params.field.element(word);
+        // Padding is out of range.
+        let chunk: [[u8; 2]; LANES] = chunk
+            .try_into()
+            .unwrap_or_else(|_| from_fn(|i| chunk.get(i).copied().unwrap_or([0xff; 2])));
+        let (mut values, mut in_range) = ([0; LANES], [0; LANES]);
+        for i in 0..LANES {
+            values[i] = field.element(chunk[i]);
+            in_range[i] = values[i].wrapping_sub(n as u16) >> 15;
         }
-        let mut in_range = values.map(|value| value.wrapping_sub(params.n() as u16) >> 15);
         declassify(&mut in_range);
-        for (value, in_range) in values.iter().zip(&in_range[..chunk.len()]) {
-            positions[count] = value.to_le();
-            count += usize::from(*in_range);
+        let (places, mut taken) = (&mut positions[count..count + LANES], 0);
+        for (value, in_range) in values.into_iter().zip(in_range) {
+            places[taken % LANES] = value.to_le();
+            taken += usize::from(in_range);
         }
-        if count >= params.t() {
+        count += taken;
+        if count >= t {
             break;
         }
     }
@@ -87,13 +107,13 @@ fn take_positions(params: &Params, words: &[[u8; 2]], positions: &mut [u16]) -> 
 /// (I | T)·e, where zeros follow e. The padding of T is checked on the way, so T is read only once.
 fn encode<V: Vector>(params: &Params, public_key: &[u8], error: &[u8]) -> Result<Vec<u8>> {
     let (r, width) = (params.rows(), params.row_len());
-    let mut right = [V::ZERO; MAX_VECTORS];
+    let mut right = [0; MARGIN + 32 * MAX_VECTORS + MARGIN];
     let limb = |start: usize| u64::from_le_bytes(error[r / 8 + start..].as_chunks().0[0]);
-    for (i, right) in cast_mut::<V, u64>(&mut right)[..width.div_ceil(8)]
+    for (i, right) in right[MARGIN..].as_chunks_mut().0[..width.div_ceil(8)]
         .iter_mut()
         .enumerate()
     {
-        *right = (limb(8 * i) >> (r % 8) | limb(8 * i + 1) << (8 - r % 8)).to_le();
+        *right = (limb(8 * i) >> (r % 8) | limb(8 * i + 1) << (8 - r % 8)).to_le_bytes();
     }
     let mut sum = Buffer::from_slice(&error[..params.syndrome_len()]);
     sum[params.syndrome_len() - 1] &= !padding(r);
@@ -101,19 +121,18 @@ fn encode<V: Vector>(params: &Params, public_key: &[u8], error: &[u8]) -> Result
     // Each size of Classic McEliece has a kernel of its own, in which all offsets are constants.
     let padding = padding(params.n() - r);
     macro_rules! product {
-        ($width:expr) => {
-            V::kernel(#[inline(always)] || syndrome::add_product(public_key, $width, padding, &right, &mut sum))
+        ($rows:expr, $width:expr) => {
+            V::kernel(#[inline(always)] || syndrome::add_product::<V>(public_key, $rows, $width, padding, &right, &mut sum))
         };
-        ($($size:ident),*; otherwise) => {
-            $(if width == Params::$size.row_len() {
-                product!(const { Params::$size.row_len() })
+        ($($size:ident)*) => {
+            $(if (r, width) == (Params::$size.rows(), Params::$size.row_len()) {
+                product!(Params::$size.rows(), Params::$size.row_len())
             } else)* {
-                product!(width)
+                product!(r, width)
             }
         };
     }
-    if product!(MCELIECE348864, MCELIECE460896, MCELIECE6688128, MCELIECE6960119, MCELIECE8192128; otherwise)
-    {
+    if product!(MCELIECE348864 MCELIECE460896 MCELIECE6688128 MCELIECE6960119 MCELIECE8192128) {
         return Err(PADDED_KEY);
     }
     let mut ciphertext = Vec::with_capacity(params.ciphertext_len());

@@ -102,7 +102,7 @@ impl Vector for Ymm {
     #[inline(always)]
     fn prefetch(address: *const u8) {
         // SAFETY: AVX2. A prefetch is only a hint, and any address will do.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
     }
 
     #[inline(always)]

@@ -2,11 +2,11 @@
 
 use super::berlekamp_massey::lane_starts;
 use super::packed::{LANES, get};
-use super::{Buffer, Vector, cast, cast_mut};
+use super::{Vector, cast, cast_mut};
 
 /// Non-zero if two of the first `count` 16-bit lanes are equal.
 ///
-/// They must be below 2^15, and a whole vector of spare lanes must follow them.
+/// They must be below 2^15, and two whole vectors of spare lanes must follow them.
 pub(crate) fn has_repeat<V: Vector>(positions: &mut [V], count: usize) -> u64 {
     for (i, lane) in cast_mut::<_, u16>(positions)
         .iter_mut()
@@ -22,8 +22,12 @@ pub(crate) fn has_repeat<V: Vector>(positions: &mut [V], count: usize) -> u64 {
             let bytes: &[u8] = cast(positions);
             let mut equal = V::ZERO;
             for (i, &earlier) in positions[..count.div_ceil(LANES)].iter().enumerate() {
-                for start in LANES * i + 1..count {
-                    equal = equal | earlier.eq16(load(bytes, 2 * start));
+                // Four at a time. Those beyond `count` are spare lanes, which match nothing earlier.
+                for start in (LANES * i + 1..count).step_by(4) {
+                    let later = &bytes[2 * start..2 * start + 38];
+                    for shift in 0..4 {
+                        equal = equal | earlier.eq16(load(later, 2 * shift));
+                    }
                 }
             }
             any(equal)
@@ -32,7 +36,9 @@ pub(crate) fn has_repeat<V: Vector>(positions: &mut [V], count: usize) -> u64 {
 }
 
 /// Sets the bits of `vector` whose positions are in the first `count` 16-bit lanes.
-pub(crate) fn scatter<V: Vector>(positions: &[V], count: usize, vector: &mut [V]) {
+///
+/// That leaves the memory idle, so the start of `next` is brought into the cache meanwhile.
+pub(crate) fn scatter<V: Vector>(positions: &[V], count: usize, vector: &mut [V], next: &[u8]) {
     V::kernel(
         #[inline(always)]
         || {
@@ -43,6 +49,7 @@ pub(crate) fn scatter<V: Vector>(positions: &[V], count: usize, vector: &mut [V]
                     *starts = lane_starts::<V>() | V::splat32(256 * (4 * i + j) as u32);
                 }
                 for k in 0..count {
+                    V::prefetch(next.as_ptr().wrapping_add(64 * (i * count + k)));
                     let position = V::splat32(get(positions, k).into());
                     for (bits, &starts) in bits.iter_mut().zip(&starts) {
                         *bits = *bits | position.one_hot32(starts);
@@ -54,57 +61,84 @@ pub(crate) fn scatter<V: Vector>(positions: &[V], count: usize, vector: &mut [V]
     )
 }
 
-/// Adds to bit i of `sum` the inner product of `vector` and row i of `matrix`, which has `width`
-/// bytes. `vector` is padded with zeros, which meet whatever is read beyond the end of a row.
+/// How many zero bytes must stand before and after the `vector` of [`add_product`].
+pub(crate) const MARGIN: usize = 64;
+
+/// Adds to bit i of `sum` the inner product of `vector` and row i of `matrix`, which has `rows` rows
+/// of `width` bytes. Returns whether the last byte of any row has a bit of `padding`.
 ///
-/// Returns whether the last byte of any row has a bit of `padding`.
+/// The caches set the pace. So the matrix is cut into eight bands, which are read side by side as
+/// plain streams of aligned loads. `vector` is read from wherever it lines up with them, and what
+/// they bring in from the neighbouring rows meets its margins.
 #[inline(always)]
 pub(crate) fn add_product<V: Vector>(
     matrix: &[u8],
+    rows: usize,
     width: usize,
     padding: u8,
-    vector: &[V],
+    vector: &[u8],
     sum: &mut [u8],
 ) -> bool {
-    let vector = &vector[..width.div_ceil(32)];
-    let span = 7 * width + 32 * vector.len();
+    let matrix = &matrix[..rows * width];
+    // Rows a band apart start at the same place in a vector, and in a byte of `sum`.
+    let period = 32 >> width.trailing_zeros().min(2);
+    let band = if width < MARGIN {
+        0
+    } else {
+        rows / 8 / period * period
+    };
+    let (stride, span) = (band * width, (width + 31).next_multiple_of(32));
+
     let mut last_bytes = 0;
-    for (i, sum) in sum.iter_mut().enumerate() {
-        let mut rows = &matrix[8 * i * width..];
-        let last_rows;
-        if rows.len() < span {
-            last_rows = Buffer::padded(rows, span);
-            rows = &last_rows;
-        }
-        let rows = &rows[..span];
-        *sum ^= eight_rows(rows, width, vector);
+    let mut recent = V::ZERO;
+    for row in 0..band {
+        // The first and the last rows give up alignment to stay inside the matrix.
+        let start = row * width;
+        let overrun = (start + 7 * stride + span).saturating_sub(matrix.len());
+        let lead = ((matrix.as_ptr().addr() + start) % 32)
+            .min(start)
+            .max(overrun);
+        let bands = &matrix[start - lead..][..7 * stride + span];
+        let products = eight_rows::<V>(bands, stride, &vector[MARGIN - lead..][..span]);
         if padding != 0 {
-            for i in 1..=8 {
-                last_bytes |= rows[i * width - 1];
+            for i in 0..8 {
+                last_bytes |= matrix[start + i * stride + width - 1];
             }
         }
+        recent = recent.shr64(1) & V::splat32(0x7f << 24) | products & V::splat32(1 << 31);
+        if row % 8 == 7 {
+            for (i, [.., byte]) in cast::<V, [u8; 4]>(&[recent]).iter().enumerate() {
+                sum[(i * band + row) / 8] ^= byte;
+            }
+        }
+    }
+    for row in 8 * band..rows {
+        let bytes = &matrix[row * width..][..width];
+        let product = bytes
+            .iter()
+            .zip(&vector[MARGIN..])
+            .fold(0, |sum, (a, b)| sum ^ a & b);
+        sum[row / 8] ^= (product.count_ones() as u8 & 1) << (row % 8);
+        last_bytes |= bytes[width - 1];
     }
     last_bytes & padding != 0
 }
 
+/// The inner products of `vector` with eight rows, each in the top bit of a 32-bit lane.
 #[inline(always)]
-fn eight_rows<V: Vector>(rows: &[u8], width: usize, vector: &[V]) -> u8 {
+fn eight_rows<V: Vector>(rows: &[u8], stride: usize, vector: &[u8]) -> V {
     let mut sums = [V::ZERO; 8];
-    for j in 0..vector.len() {
-        // The processor cannot foresee eight short rows read side by side, so ask for the next eight.
-        for line in 0..4 {
-            V::prefetch(rows.as_ptr().wrapping_add(8 * width + 256 * j + 64 * line));
-        }
-        let bits = V::reload(&vector[j]);
+    for j in 0..vector.len() / 32 {
+        let bits = load::<V>(vector, 32 * j);
         for i in 0..8 {
-            sums[i] = (sums[i] ^ load::<V>(rows, i * width + 32 * j) & bits).pin();
+            sums[i] = (sums[i] ^ load::<V>(rows, i * stride + 32 * j) & bits).pin();
         }
     }
     // Fold each row's sum into a 32-bit lane of its own.
     let [a, b, c, d, e, f, g, h] = sums;
     let even = a.fold(e, 7).fold(c.fold(g, 7), 6);
     let odd = b.fold(f, 7).fold(d.fold(h, 7), 6);
-    even.fold(odd, 5).parity32().signs32()
+    even.fold(odd, 5).parity32()
 }
 
 #[inline(always)]

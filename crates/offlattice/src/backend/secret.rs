@@ -30,7 +30,7 @@ pub(crate) fn declassify<T: ?Sized>(value: &mut T) {
 #[inline]
 pub(crate) fn wiping_stack<R>(operation: impl FnOnce() -> R) -> R {
     /// More than any operation that calls this takes in an optimised build.
-    const DEPTH: usize = 32 << 10;
+    const DEPTH: usize = 12 << 10;
 
     #[inline(never)]
     fn in_own_frame<R>(operation: impl FnOnce() -> R) -> R {

@@ -1,20 +1,21 @@
 //! Holds a key's expanded form.
 
 use alloc::boxed::Box;
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use once_cell::race::OnceBox;
 
 /// A value that is worth computing only for a key that is used more than once.
 pub(super) struct Cache<T> {
-    used: AtomicBool,
+    /// A whole word, since padding would carry whatever was on the stack to the heap.
+    used: AtomicUsize,
     value: OnceBox<T>,
 }
 
 impl<T> Cache<T> {
     pub(super) const fn new() -> Self {
         Self {
-            used: AtomicBool::new(false),
+            used: AtomicUsize::new(0),
             value: OnceBox::new(),
         }
     }
@@ -28,6 +29,6 @@ impl<T> Cache<T> {
     pub(super) fn for_use(&self, compute: impl FnOnce() -> T) -> Option<&T> {
         self.value
             .get()
-            .or_else(|| self.used.swap(true, Relaxed).then(|| self.force(compute)))
+            .or_else(|| (self.used.swap(1, Relaxed) == 1).then(|| self.force(compute)))
     }
 }

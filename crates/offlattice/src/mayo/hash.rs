@@ -1,12 +1,14 @@
 //! What MAYO derives with SHAKE256.
 
+use core::mem::MaybeUninit;
+
 use shake::{ExtendableOutput, Shake256, Update};
 
 use super::params::{MAX_ENTRY_LEN, Params};
-use crate::backend::mayo::{Kernels, Keystream};
+use crate::backend::mayo::Kernels;
 
 /// Fills `output` with SHAKE256 of the concatenated `parts`.
-pub(super) fn shake(_kernels: Kernels, output: &mut [u8], parts: &[&[u8]]) {
+pub(super) fn shake(output: &mut [u8], parts: &[&[u8]]) {
     let mut shake = Shake256::default();
     parts.iter().for_each(|part| shake.update(part));
     shake.finalize_xof_into(output);
@@ -21,8 +23,8 @@ pub(super) struct Target<'a> {
 }
 
 impl<'a> Target<'a> {
-    pub(super) fn scratch_len(params: &Params) -> usize {
-        Keystream::buffer_len(params.n * params.entry_len())
+    pub(super) fn room_len(params: &Params) -> usize {
+        Kernels::keystream_room(params.n * params.entry_len())
     }
 
     pub(super) fn new(
@@ -30,16 +32,14 @@ impl<'a> Target<'a> {
         params: &Params,
         digest: &[u8],
         salt: &[u8],
-        scratch: &'a mut [u8],
+        room: &'a mut [MaybeUninit<u8>],
     ) -> Self {
         let entry_len = params.entry_len();
         let mut hash = [0; MAX_ENTRY_LEN + 32];
-        shake(kernels, &mut hash, &[digest, salt]);
+        shake(&mut hash, &[digest, salt]);
         let lambda = params.has_linear_term().then(|| {
             let (key, iv) = hash[entry_len..][..32].split_at(16);
-            &*kernels
-                .keystream(key, iv)
-                .read(0..params.n * entry_len, scratch)
+            &*kernels.keystream(key, iv, params.n * entry_len, room)
         });
         Self {
             hash,

@@ -6,11 +6,25 @@ use alloc::vec::Vec;
 use super::encoding::{encode_entry, unpack};
 use super::hash::shake;
 use super::params::{MAX_ENTRY_LEN, PUBLIC_SEED_LEN, Params};
-use super::products::{ExpandedMap, Map, add_transpose, multiply_transpose, panel_len};
+use super::products::{ExpandedMap, Map, PanelProduct, add_product, panels, row_len};
 use crate::backend::mayo::{Kernels, Rows, Scalars};
 use crate::backend::{Scratch, carve, declassify};
 
-/// The secret matrix O.
+/// The bytes that a secret seed expands to: the public seed, and O as a nibble string.
+fn expansion_len(params: &Params) -> usize {
+    PUBLIC_SEED_LEN + (params.v() * params.o).div_ceil(2)
+}
+
+/// Fills `expansion`, and returns the public seed and O.
+fn expand_seed<'a>(seed: &[u8], expansion: &'a mut [u8]) -> (&'a [u8], &'a [u8]) {
+    shake(expansion, &[seed]);
+    let (public_seed, oil) = expansion.split_at_mut(PUBLIC_SEED_LEN);
+    // It is the start of the public key.
+    declassify(public_seed);
+    (public_seed, oil)
+}
+
+/// The secret matrix O, as a signer needs it.
 #[derive(Clone, Copy)]
 pub(super) struct Oil<'a> {
     /// Its o columns, with one element in each byte.
@@ -20,13 +34,13 @@ pub(super) struct Oil<'a> {
 }
 
 impl<'a> Oil<'a> {
-    /// The sizes of the columns, their tables, the hash and its elements.
+    /// The sizes of the columns, their tables, the seed's expansion and O's elements.
     fn layout(params: &Params) -> [usize; 4] {
         let (v, o) = (params.v(), params.o);
         [
             o * v,
             Scalars::tables_len(o, v),
-            PUBLIC_SEED_LEN + (v * o).div_ceil(2),
+            expansion_len(params),
             v * o,
         ]
     }
@@ -41,26 +55,21 @@ impl<'a> Oil<'a> {
         params: &Params,
         seed: &[u8],
         scratch: &'a mut [u8],
-    ) -> (Self, [u8; PUBLIC_SEED_LEN]) {
+    ) -> (Self, &'a [u8]) {
         let (v, o) = (params.v(), params.o);
-        let [columns, tables, hash, elements] = carve(scratch, Self::layout(params));
-        shake(kernels, hash, &[seed]);
-        let mut public_seed = [0; PUBLIC_SEED_LEN];
-        public_seed.copy_from_slice(&hash[..PUBLIC_SEED_LEN]);
-        // It is the start of the public key.
-        declassify(&mut public_seed);
-
-        unpack(elements, &hash[PUBLIC_SEED_LEN..]);
+        let [columns, tables, expansion, elements] = carve(scratch, Self::layout(params));
+        let (public_seed, nibbles) = expand_seed(seed, expansion);
+        unpack(elements, nibbles);
         for (c, column) in columns.chunks_exact_mut(v).enumerate() {
             for (element, row) in column.iter_mut().zip(elements.chunks_exact(o)) {
                 *element = row[c];
             }
         }
-        let columns = Rows::dense(columns, o, v);
+        let scalars = kernels.prepare_columns(tables, nibbles, o, v);
         (
             Self {
-                columns,
-                scalars: kernels.prepare(tables, columns),
+                columns: Rows::dense(columns, o, v),
+                scalars,
             },
             public_seed,
         )
@@ -79,36 +88,39 @@ impl<'a> Oil<'a> {
 
 /// Computes the encoded public key.
 ///
-/// The specification folds O'(P1 O + P2) into a triangle. Folding cannot tell a matrix from its
-/// transpose, so this starts from Y = O'P1 + P2' and folds O'Y'.
+/// The specification folds O'(P1 O + P2) into a triangle. Folding cannot tell O'P1 O from its
+/// transpose, so this folds O'((O'P1)' + P2), in which every product is from the left.
 pub(super) fn public_key(kernels: Kernels, params: &Params, seed: &[u8]) -> Vec<u8> {
-    let (v, o, entry_len) = (params.v(), params.o, params.entry_len());
-    let secret = [
-        Oil::scratch_len(params),
-        o * v * entry_len,
-        panel_len(params, o),
-        o * o * entry_len,
+    let (o, entry_len) = (params.o, params.entry_len());
+    let layout = [
+        expansion_len(params),
+        Scalars::tables_len(o, params.v()),
+        PanelProduct::scratch_len(params),
+        o * row_len(params, o),
     ];
-    let mut scratch = Scratch::new(Scratch::len_of(secret), Map::scratch_len(params));
-    let (secret_part, band) = scratch.split();
-    let [oil, y, panel, square] = carve(secret_part, secret);
+    let mut scratch = Scratch::secret(Scratch::len_of(layout), Map::room_len(params));
+    let (bytes, room) = scratch.split();
+    let [expansion, tables, product, square] = carve(bytes, layout);
 
-    let (oil, public_seed) = Oil::derive(kernels, params, seed, oil);
-    let mut map = Map::generated(kernels, params, &public_seed, band);
-    map.multiply_p1(&mut [(oil.scalars, y)]);
-    add_transpose(kernels, params, y, map.p2(), v);
-    multiply_transpose(kernels, params, &mut [(oil.scalars, square)], y, o, panel);
+    let (public_seed, oil) = expand_seed(seed, expansion);
+    let oil = kernels.prepare_columns(tables, oil, o, params.v());
+    let map = Map::generate(kernels, params, public_seed, room);
+    let mut product = PanelProduct::new(kernels, params, product);
+    for columns in panels(params) {
+        let transpose = product.transposed(&[(oil, map.p1(&columns))], Some(map.p2(columns.start)));
+        add_product(kernels, square, oil, transpose, &columns);
+    }
 
     let mut key = vec![0; params.public_key_len()];
     let (key_seed, p3) = key.split_at_mut(PUBLIC_SEED_LEN);
-    key_seed.copy_from_slice(&public_seed);
-    let entry = |i: usize, j: usize| &square[(i * o + j) * entry_len..][..entry_len];
+    key_seed.copy_from_slice(public_seed);
+    let entry = |i: usize, j: usize| &square[i * row_len(params, o) + j * entry_len..][..entry_len];
     let upper = (0..o).flat_map(|i| (i..o).map(move |j| (i, j)));
     for (encoded, (i, j)) in p3.chunks_exact_mut(entry_len).zip(upper) {
         let sum = &mut [0; MAX_ENTRY_LEN][..entry_len];
         sum.copy_from_slice(entry(i, j));
         if i != j {
-            kernels.add_entries(sum, entry_len, Rows::dense(entry(j, i), 1, entry_len));
+            kernels.add(sum, entry(j, i));
         }
         encode_entry(params, encoded, sum);
     }
@@ -117,7 +129,7 @@ pub(super) fn public_key(kernels: Kernels, params: &Params, seed: &[u8]) -> Vec<
     key
 }
 
-/// What a signer keeps between signatures: O, P1 and L = (P1 + P1')O + P2.
+/// What a signer keeps between signatures: O, P1 and L = (P1 + P1')O + P2, in padded rows.
 pub(super) struct ExpandedSecret {
     pub(super) map: ExpandedMap,
     oil: Scratch,
@@ -127,19 +139,29 @@ pub(super) struct ExpandedSecret {
 impl ExpandedSecret {
     pub(super) fn new(kernels: Kernels, params: &Params, seed: &[u8]) -> Self {
         let (v, o, entry_len) = (params.v(), params.o, params.entry_len());
-        let mut oil_scratch = Scratch::secret(Oil::scratch_len(params));
+        let mut oil_scratch = Scratch::secret(Oil::scratch_len(params), 0);
         let (oil, public_seed) = Oil::derive(kernels, params, seed, &mut oil_scratch);
-        let expanded = ExpandedMap::new(kernels, params, &public_seed);
-        let mut map = Map::stored(kernels, params, &expanded);
+        let expanded = ExpandedMap::new(kernels, params, public_seed);
+        let map = expanded.map(params);
 
-        let mut l = Scratch::secret(v * o * entry_len);
-        l.copy_from_slice(map.p2());
-        let mut from_left = Scratch::secret(l.len());
-        map.multiply_p1(&mut [(oil.scalars, &mut from_left)]);
-        add_transpose(kernels, params, &mut l, &from_left, o);
-        for (i, row) in l.chunks_exact_mut(o * entry_len).enumerate() {
-            let entries = Rows::dense(map.p1(i..i + 1), v - i, entry_len);
-            kernels.multiply(row, entry_len, oil.scalars.skip(i), entries);
+        let mut l = Scratch::secret(v * row_len(params, o), 0);
+        let mut product = Scratch::secret(PanelProduct::scratch_len(params), 0);
+        let mut product = PanelProduct::new(kernels, params, &mut product);
+        for columns in panels(params) {
+            let panel = map.p1(&columns);
+            let transpose =
+                product.transposed(&[(oil.scalars, panel)], Some(map.p2(columns.start)));
+            kernels.add(&mut l[columns.start * row_len(params, o)..], transpose);
+            // A row of the panel is its own transpose, read as a column of entries.
+            for (sums, row) in l.chunks_exact_mut(row_len(params, o)).zip(panel.iter()) {
+                add_product(
+                    kernels,
+                    sums,
+                    oil.scalars,
+                    row,
+                    &(columns.end - row.len() / entry_len..columns.end),
+                );
+            }
         }
         Self {
             map: expanded,

@@ -1,180 +1,188 @@
-//! Products of scalar vectors with the matrices of the key.
+//! Products of scalar vectors with the matrices of the key, one panel of columns at a time.
 //!
 //! Everything is a product from the left, which scales whole rows and so never needs to know where
 //! an entry ends. A product from the right is one from the left with the transpose.
 
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 use core::ops::Range;
 
 use super::encoding::decode_entries;
 use super::params::Params;
-use crate::backend::Scratch;
-use crate::backend::mayo::{Kernels, Keystream, Rows, Scalars};
+use crate::backend::mayo::{Kernels, Rows, Scalars, WORD};
+use crate::backend::{Scratch, carve};
 
-/// P1 is generated in bands of this many of its longest rows, which stay in the level 2 cache.
-const BAND_ROWS: usize = 16;
-/// A matrix is transposed in panels of this many columns, which stay in the level 1 cache.
-const PANEL_COLUMNS: usize = 32;
+/// The columns in a panel, whose products stay in the level 1 cache.
+const PANEL_COLUMNS: usize = 16;
 
-/// Scalar vectors, and the matrix to which their product is added. It has a row for each vector.
-pub(super) type Product<'a> = (Scalars<'a>, &'a mut [u8]);
-
-/// P1 followed by P2, as nibble strings.
-pub(super) struct ExpandedMap(Scratch);
-
-impl ExpandedMap {
-    pub(super) fn new(kernels: Kernels, params: &Params, public_seed: &[u8]) -> Self {
-        let len = p2_range(params).end;
-        let mut bytes = Scratch::public(Keystream::buffer_len(len));
-        let entries = kernels
-            .keystream(public_seed, &[0; 16])
-            .read(0..len, &mut bytes);
-        decode_entries(kernels, params, entries);
-        Self(bytes)
-    }
+/// The columns of each panel of P1. The narrow panel is the first, which has the fewest rows.
+pub(super) fn panels(params: &Params) -> impl Iterator<Item = Range<usize>> + use<> {
+    let ends = (1..params.v() + 1).rev().step_by(PANEL_COLUMNS).rev();
+    ends.map(|end| end.saturating_sub(PANEL_COLUMNS)..end)
 }
 
-fn p2_range(params: &Params) -> Range<usize> {
-    let start = params.triangle_len(params.v());
-    start..start + params.v() * params.o * params.entry_len()
+/// The bytes in a row of `entries` m-vectors, padded so that every row starts on a whole word.
+pub(super) fn row_len(params: &Params, entries: usize) -> usize {
+    (entries * params.entry_len()).next_multiple_of(WORD)
 }
 
-fn band_len(params: &Params) -> usize {
-    BAND_ROWS.max(params.o) * params.v() * params.entry_len()
-}
-
-/// Access to P1 and P2, whether they are stored or generated as they are needed.
+/// P1 and then P2, as nibble strings, and a word that is only there to be read past.
+#[derive(Clone, Copy)]
 pub(super) struct Map<'a> {
-    kernels: Kernels,
     params: &'a Params,
-    source: Source<'a>,
-}
-
-enum Source<'a> {
-    Stored(&'a [u8]),
-    Generated(Keystream, &'a mut [u8]),
+    entries: &'a [u8],
 }
 
 impl<'a> Map<'a> {
-    /// The room that [`Map::generated`] needs.
-    pub(super) fn scratch_len(params: &Params) -> usize {
-        Keystream::buffer_len(band_len(params))
+    fn len(params: &Params) -> usize {
+        params.triangle_len(params.v()) + params.v() * params.o * params.entry_len() + WORD
     }
 
-    pub(super) fn generated(
+    /// The room that [`Map::generate`] needs.
+    pub(super) fn room_len(params: &Params) -> usize {
+        Kernels::keystream_room(Self::len(params))
+    }
+
+    pub(super) fn generate(
         kernels: Kernels,
         params: &'a Params,
         public_seed: &[u8],
-        scratch: &'a mut [u8],
+        room: &'a mut [MaybeUninit<u8>],
     ) -> Self {
-        let source = Source::Generated(kernels.keystream(public_seed, &[0; 16]), scratch);
-        Self {
-            kernels,
+        let len = Self::len(params);
+        let entries = kernels.keystream(public_seed, &[0; 16], len, room);
+        decode_entries(kernels, params, &mut entries[..len - WORD]);
+        Self { params, entries }
+    }
+
+    /// Some columns of P1.
+    pub(super) fn p1(self, columns: &Range<usize>) -> Rows<'a> {
+        Rows::triangle(
+            self.entries,
+            self.params.v(),
+            columns,
+            self.params.entry_len(),
+        )
+    }
+
+    /// The rows of P2 from `first` on, back to back.
+    pub(super) fn p2(self, first: usize) -> &'a [u8] {
+        let params = self.params;
+        &self.entries[params.triangle_len(params.v()) + first * params.o * params.entry_len()..]
+    }
+}
+
+/// A [`Map`] that is kept.
+pub(super) struct ExpandedMap(Vec<u8>);
+
+impl ExpandedMap {
+    pub(super) fn new(kernels: Kernels, params: &Params, public_seed: &[u8]) -> Self {
+        let mut room = Scratch::public(0, Map::room_len(params));
+        Self(
+            Map::generate(kernels, params, public_seed, room.split().1)
+                .entries
+                .into(),
+        )
+    }
+
+    pub(super) fn map<'a>(&'a self, params: &'a Params) -> Map<'a> {
+        Map {
             params,
-            source,
-        }
-    }
-
-    pub(super) fn stored(kernels: Kernels, params: &'a Params, map: &'a ExpandedMap) -> Self {
-        Self {
-            kernels,
-            params,
-            source: Source::Stored(&map.0),
-        }
-    }
-
-    fn read(&mut self, range: Range<usize>) -> &[u8] {
-        match &mut self.source {
-            Source::Stored(bytes) => &bytes[range],
-            Source::Generated(stream, buffer) => {
-                let entries = stream.read(range, buffer);
-                decode_entries(self.kernels, self.params, entries);
-                entries
-            }
-        }
-    }
-
-    /// Rows `rows` of P1, each from the diagonal on.
-    pub(super) fn p1(&mut self, rows: Range<usize>) -> &[u8] {
-        let (params, v) = (self.params, self.params.v());
-        let offset = |row| params.triangle_len(v) - params.triangle_len(v - row);
-        self.read(offset(rows.start)..offset(rows.end))
-    }
-
-    /// All of P2, row by row.
-    pub(super) fn p2(&mut self) -> &[u8] {
-        self.read(p2_range(self.params))
-    }
-
-    /// Adds each product with P1 to the first v columns of its matrix, in one pass over P1.
-    pub(super) fn multiply_p1(&mut self, products: &mut [Product<'_>]) {
-        let (kernels, params) = (self.kernels, self.params);
-        let (v, entry_len) = (params.v(), params.entry_len());
-        let mut first = 0;
-        while first < v {
-            let rest = params.triangle_len(v - first);
-            let fits = |&end: &usize| rest - params.triangle_len(v - end) <= band_len(params);
-            let end = (first + 1..=v).take_while(fits).last().unwrap_or(v);
-            let band = Rows::triangle(self.p1(first..end), end - first, v - first, entry_len);
-            for (scalars, sums) in &mut *products {
-                let stride = sums.len() / scalars.vectors();
-                kernels.multiply(
-                    &mut sums[first * entry_len..],
-                    stride,
-                    scalars.skip(first),
-                    band,
-                );
-            }
-            first = end;
+            entries: &self.0,
         }
     }
 }
 
-/// The room that [`multiply_transpose`] needs for a matrix with `rows` rows.
-pub(super) fn panel_len(params: &Params, rows: usize) -> usize {
-    PANEL_COLUMNS * rows * params.entry_len()
+/// Room for the product of some vectors with one panel, and for its transpose.
+pub(super) struct PanelProduct<'a> {
+    kernels: Kernels,
+    params: &'a Params,
+    product: &'a mut [u8],
+    transpose: &'a mut [u8],
 }
 
-/// Adds each product with the transpose of `matrix`, which has `rows` rows, to its matrix.
-pub(super) fn multiply_transpose(
+impl<'a> PanelProduct<'a> {
+    fn layout(params: &Params) -> [usize; 2] {
+        let (vectors, columns) = (params.k.max(params.o), PANEL_COLUMNS.max(params.o));
+        [
+            (vectors + 1) * row_len(params, columns) + WORD,
+            columns * row_len(params, vectors),
+        ]
+    }
+
+    pub(super) fn scratch_len(params: &Params) -> usize {
+        Scratch::len_of(Self::layout(params))
+    }
+
+    pub(super) fn new(kernels: Kernels, params: &'a Params, scratch: &'a mut [u8]) -> Self {
+        let [product, transpose] = carve(scratch, Self::layout(params));
+        Self {
+            kernels,
+            params,
+            product,
+            transpose,
+        }
+    }
+
+    /// Sums products of one shape, and returns the transpose plus `addend`: a padded row for each
+    /// column, with an entry for each vector.
+    pub(super) fn transposed(
+        &mut self,
+        terms: &[(Scalars<'_>, Rows<'_>)],
+        addend: Option<&[u8]>,
+    ) -> &mut [u8] {
+        let (kernels, entry_len) = (self.kernels, self.params.entry_len());
+        let (scalars, panel) = terms[0];
+        let (vectors, columns) = (scalars.vectors(), panel.width() / entry_len);
+        let stride = row_len(self.params, columns);
+        kernels.multiply(self.product, stride, scalars, panel);
+        for &(scalars, panel) in &terms[1..] {
+            kernels.multiply_add(self.product, stride, scalars, panel);
+        }
+        let transpose = &mut self.transpose[..columns * row_len(self.params, vectors)];
+        kernels.transpose(
+            transpose,
+            self.product,
+            [vectors, stride, entry_len],
+            addend,
+        );
+        transpose
+    }
+}
+
+/// Adds the coefficients of the linear term for `columns` to the first entry of each row of a
+/// transposed product. There they give the linear term of each vector i the exponent Z(0, i).
+pub(super) fn add_lambda(
     kernels: Kernels,
     params: &Params,
-    products: &mut [Product<'_>],
-    matrix: &[u8],
-    rows: usize,
-    panel: &mut [u8],
+    transpose: &mut [u8],
+    lambda: Option<&[u8]>,
+    columns: &Range<usize>,
 ) {
     let entry_len = params.entry_len();
-    let (row_len, width) = (matrix.len() / rows, rows * entry_len);
-    let columns = row_len / entry_len;
-    for first in (0..columns).step_by(PANEL_COLUMNS) {
-        let count = PANEL_COLUMNS.min(columns - first);
-        for (i, row) in matrix.chunks_exact(row_len).enumerate() {
-            let entries = Rows::dense(&row[first * entry_len..], count, entry_len);
-            kernels.copy_entries(&mut panel[i * entry_len..], width, entries);
-        }
-        for (scalars, sums) in &mut *products {
-            kernels.multiply(
-                sums,
-                width,
-                scalars.skip(first),
-                Rows::dense(panel, count, width),
-            );
-        }
+    if let Some(lambda) = lambda {
+        let entries = Rows::dense(
+            &lambda[columns.start * entry_len..],
+            columns.len(),
+            entry_len,
+        );
+        kernels.add_entries(transpose, row_len(params, params.k), entries);
     }
 }
 
-/// Adds the transpose of `matrix`, which has `rows` rows, to `sums`.
-pub(super) fn add_transpose(
+/// Adds to `sums` the product of the elements `columns` of `scalars` with a transposed product.
+pub(super) fn add_product(
     kernels: Kernels,
-    params: &Params,
     sums: &mut [u8],
-    matrix: &[u8],
-    rows: usize,
+    scalars: Scalars<'_>,
+    transpose: &[u8],
+    columns: &Range<usize>,
 ) {
-    let entry_len = params.entry_len();
-    let row_len = matrix.len() / rows;
-    for (column, sum) in sums.chunks_exact_mut(rows * entry_len).enumerate() {
-        let entries = Rows::strided(&matrix[column * entry_len..], rows, entry_len, row_len);
-        kernels.add_entries(sum, entry_len, entries);
-    }
+    let width = transpose.len() / columns.len();
+    kernels.multiply_add(
+        sums,
+        width,
+        scalars.skip(columns.start),
+        Rows::dense(transpose, columns.len(), width),
+    );
 }

@@ -7,7 +7,7 @@ use super::encoding::{pack, unpack};
 use super::hash::{Target, shake};
 use super::keygen::{ExpandedSecret, Oil};
 use super::params::Params;
-use super::products::{Map, add_transpose, multiply_transpose, panel_len};
+use super::products::{Map, PanelProduct, add_lambda, add_product, panels, row_len};
 use super::whip::Whip;
 use crate::backend::mayo::{Kernels, Rows, Scalars};
 use crate::backend::{Scratch, carve, declassify};
@@ -25,58 +25,58 @@ pub(super) fn sign(
     kernels: Kernels,
     params: &Params,
     expanded: Option<&ExpandedSecret>,
+    request: &Request<'_>,
+) -> Result<Vec<u8>> {
+    sign_within(kernels, params, expanded, request, u8::MAX)
+}
+
+/// Gives up after the attempt numbered `last_counter`.
+pub(super) fn sign_within(
+    kernels: Kernels,
+    params: &Params,
+    expanded: Option<&ExpandedSecret>,
     &Request {
         seed,
         digest,
         randomizer,
     }: &Request<'_>,
+    last_counter: u8,
 ) -> Result<Vec<u8>> {
     let mut signature = vec![0; params.signature_len()];
     let (nibbles, salt) = signature.split_at_mut((params.n * params.k).div_ceil(2));
-    shake(kernels, salt, &[digest, randomizer, seed]);
+    shake(salt, &[digest, randomizer, seed]);
     // It is the end of the signature.
     declassify(salt);
 
     let if_compact = |len| if expanded.is_some() { 0 } else { len };
-    let secret = [
+    let layout = [
         if_compact(Oil::scratch_len(params)),
-        if_compact(params.o * params.v() * params.entry_len()),
         Scratch::len_of(Signer::layout(params)),
     ];
-    let public = [
-        Target::scratch_len(params),
-        if_compact(Map::scratch_len(params)),
-    ];
-    let mut scratch = Scratch::new(Scratch::len_of(secret), Scratch::len_of(public));
-    let (secret_part, public_part) = scratch.split();
-    let [oil, y, attempt] = carve(secret_part, secret);
-    let [target, band] = carve(public_part, public);
+    let room_layout = [Target::room_len(params), if_compact(Map::room_len(params))];
+    let mut scratch = Scratch::secret(Scratch::len_of(layout), Scratch::len_of(room_layout));
+    let (bytes, room) = scratch.split();
+    let [oil, attempt] = carve(bytes, layout);
+    let [target, map] = carve(room, room_layout);
 
-    let (oil, map, linear) = match expanded {
-        Some(key) => (
-            key.oil(params),
-            Map::stored(kernels, params, &key.map),
-            Linear::Expanded(&key.l),
-        ),
+    let (oil, map) = match expanded {
+        Some(key) => (key.oil(params), key.map.map(params)),
         None => {
             let (oil, public_seed) = Oil::derive(kernels, params, seed, oil);
-            (
-                oil,
-                Map::generated(kernels, params, &public_seed, band),
-                Linear::Compact { y, known: false },
-            )
+            (oil, Map::generate(kernels, params, public_seed, map))
         }
     };
+    let l = expanded.map(|key| &*key.l);
     let target = Target::new(kernels, params, digest, salt, target);
-    let mut signer = Signer {
+    let signer = Signer {
         kernels,
         params,
         oil,
         map,
-        linear,
+        l,
         target,
     };
-    for counter in 0..=u8::MAX {
+    for counter in 0..=last_counter {
         if signer.attempt(nibbles, &[digest, salt, seed, &[counter]], attempt) {
             return Ok(signature);
         }
@@ -85,21 +85,14 @@ pub(super) fn sign(
     Err(Error::AttemptsExhausted)
 }
 
-/// How the linear part M = VL is found, for vinegar vectors V.
-enum Linear<'a> {
-    /// From the stored L.
-    Expanded(&'a [u8]),
-    /// As (V P1)O + VY' with Y = O'P1 + P2', which shares one pass over P1 with V P1.
-    Compact { y: &'a mut [u8], known: bool },
-}
-
 /// What all attempts at one signature share.
 struct Signer<'a> {
     kernels: Kernels,
     params: &'a Params,
     oil: Oil<'a>,
     map: Map<'a>,
-    linear: Linear<'a>,
+    /// L, if the key is expanded.
+    l: Option<&'a [u8]>,
     target: Target<'a>,
 }
 
@@ -114,8 +107,8 @@ impl Signer<'_> {
             k * o,
             k * o,
             Scalars::tables_len(k, v).max(Scalars::tables_len(1, k * o)),
-            k * k * entry_len,
-            k * o * entry_len,
+            k * row_len(params, k),
+            k * row_len(params, o),
             Scratch::len_of(Self::products_layout(params)),
             Whip::scratch_len(params),
             (k * o + 1) * entry_len,
@@ -123,17 +116,16 @@ impl Signer<'_> {
         ]
     }
 
-    fn products_layout(params: &Params) -> [usize; 3] {
-        let (o, k, entry_len) = (params.o, params.k, params.entry_len());
+    /// The sizes of the buffers of [`Signer::fix_vinegar`].
+    fn products_layout(params: &Params) -> [usize; 2] {
         [
-            k * params.v() * entry_len,
-            panel_len(params, k.max(o)),
-            o * k * entry_len,
+            PanelProduct::scratch_len(params),
+            params.o * row_len(params, params.k),
         ]
     }
 
     /// Tries the vinegar vectors that `hash_input` gives. `scratch` must be zero.
-    fn attempt(&mut self, nibbles: &mut [u8], hash_input: &[&[u8]], scratch: &mut [u8]) -> bool {
+    fn attempt(&self, nibbles: &mut [u8], hash_input: &[&[u8]], scratch: &mut [u8]) -> bool {
         let (kernels, params) = (self.kernels, self.params);
         let Params { n, o, k, .. } = *params;
         let (v, entry_len) = (params.v(), params.entry_len());
@@ -151,7 +143,7 @@ impl Signer<'_> {
             solver,
         ] = carve(scratch, Self::layout(params));
 
-        shake(kernels, hash, hash_input);
+        shake(hash, hash_input);
         for (vector, nibbles) in s.chunks_exact_mut(n).zip(hash.chunks(v.div_ceil(2))) {
             unpack(&mut vector[..v], nibbles);
         }
@@ -164,9 +156,9 @@ impl Signer<'_> {
         let mut whip = Whip::new(kernels, params, whip);
         whip.columns(a, m);
         whip.value(y, vpv);
-        kernels.add_entries(y, entry_len, Rows::dense(self.target.value(), 1, entry_len));
+        kernels.add(y, self.target.value());
         let r_scalars = kernels.prepare(tables, Rows::dense(r, 1, k * o));
-        kernels.multiply(y, entry_len, r_scalars, Rows::dense(a, k * o, entry_len));
+        kernels.multiply_add(y, entry_len, r_scalars, Rows::dense(a, k * o, entry_len));
         let mut solved = kernels.solve(x, Rows::dense(system, k * o + 1, entry_len), solver);
         // A failed attempt is thrown away, and says nothing about the one that is kept.
         declassify(&mut solved);
@@ -175,7 +167,7 @@ impl Signer<'_> {
         }
 
         x.iter_mut().zip(r).for_each(|(x, r)| *x ^= *r);
-        kernels.multiply(
+        kernels.multiply_add(
             s,
             n,
             kernels.prepare(tables, Rows::dense(x, k, o)),
@@ -191,54 +183,42 @@ impl Signer<'_> {
     }
 
     /// Computes the constant part V P1 V' and the linear part M, each with its share of lambda.
-    fn fix_vinegar(
-        &mut self,
-        vinegar: Scalars<'_>,
-        vpv: &mut [u8],
-        m: &mut [u8],
-        scratch: &mut [u8],
-    ) {
+    fn fix_vinegar(&self, vinegar: Scalars<'_>, vpv: &mut [u8], m: &mut [u8], scratch: &mut [u8]) {
         let (kernels, params, oil) = (self.kernels, self.params, self.oil.scalars);
         let (v, o, k, entry_len) = (params.v(), params.o, params.k, params.entry_len());
-        let [vp, panel, ovp] = carve(scratch, Self::products_layout(params));
+        let [product, ovp] = carve(scratch, Self::products_layout(params));
+        let mut product = PanelProduct::new(kernels, params, product);
+        let lambda = self.target.lambda;
 
-        // In row 0, lambda gives the linear term of each vector i the exponent Z(0, i).
-        let lambda = self
-            .target
-            .lambda
-            .map(|lambda| lambda.split_at(v * entry_len));
-        if let Some((for_vinegar, for_oil)) = lambda {
-            vp[..v * entry_len].copy_from_slice(for_vinegar);
-            m[..o * entry_len].copy_from_slice(for_oil);
+        // Without L, M = (V P1)O + V((O'P1)' + P2) takes one pass over P1, where L would take two.
+        for columns in panels(params) {
+            let panel = self.map.p1(&columns);
+            let transpose = product.transposed(&[(vinegar, panel)], None);
+            add_lambda(kernels, params, transpose, lambda, &columns);
+            add_product(kernels, vpv, vinegar, transpose, &columns);
+            if self.l.is_none() {
+                add_product(kernels, ovp, oil, transpose, &columns);
+                let transpose =
+                    product.transposed(&[(oil, panel)], Some(self.map.p2(columns.start)));
+                add_product(kernels, m, vinegar, transpose, &columns);
+            }
         }
-        match &mut self.linear {
-            Linear::Expanded(l) => {
-                self.map.multiply_p1(&mut [(vinegar, vp)]);
-                multiply_transpose(kernels, params, &mut [(vinegar, vpv)], vp, k, panel);
-                kernels.multiply(m, o * entry_len, vinegar, Rows::dense(l, v, o * entry_len));
-                if let Some((for_vinegar, _)) = lambda {
-                    kernels.multiply(m, entry_len, oil, Rows::dense(for_vinegar, v, entry_len));
-                }
+        if let Some(l) = self.l {
+            add_product(kernels, m, vinegar, l, &(0..v));
+            if let Some(lambda) = lambda {
+                add_product(kernels, m, oil, &lambda[..v * entry_len], &(0..v));
             }
-            Linear::Compact { y, known } => {
-                if *known {
-                    self.map.multiply_p1(&mut [(vinegar, vp)]);
-                } else {
-                    self.map.multiply_p1(&mut [(vinegar, vp), (oil, y)]);
-                    add_transpose(kernels, params, y, self.map.p2(), v);
-                    *known = true;
-                }
-                multiply_transpose(
-                    kernels,
-                    params,
-                    &mut [(vinegar, vpv), (oil, ovp)],
-                    vp,
-                    k,
-                    panel,
+        } else {
+            for (c, row) in ovp.chunks_exact(row_len(params, k)).enumerate() {
+                kernels.add_entries(
+                    &mut m[c * entry_len..],
+                    row_len(params, o),
+                    Rows::dense(row, k, entry_len),
                 );
-                multiply_transpose(kernels, params, &mut [(vinegar, m)], y, o, panel);
-                add_transpose(kernels, params, m, ovp, o);
             }
+        }
+        if let Some(lambda) = lambda {
+            kernels.add(m, &lambda[v * entry_len..]);
         }
     }
 }

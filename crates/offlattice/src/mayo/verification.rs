@@ -3,7 +3,7 @@
 use super::encoding::{decode_entries, unpack};
 use super::hash::Target;
 use super::params::{MAX_ENTRY_LEN, PUBLIC_SEED_LEN, Params};
-use super::products::{ExpandedMap, Map, multiply_transpose, panel_len};
+use super::products::{ExpandedMap, Map, PanelProduct, add_lambda, add_product, panels, row_len};
 use super::whip::Whip;
 use crate::backend::mayo::{Kernels, Rows, Scalars};
 use crate::backend::{Scratch, carve};
@@ -30,54 +30,47 @@ pub(super) fn verify(
     }
 
     let (public_seed, encoded_p3) = public_key.split_at(PUBLIC_SEED_LEN);
-    let row_len = n * entry_len;
     let layout = [
         k * n,
         Scalars::tables_len(k, n),
         encoded_p3.len(),
-        Target::scratch_len(params),
-        k * row_len,
-        panel_len(params, k),
-        k * k * entry_len,
+        PanelProduct::scratch_len(params),
+        k * row_len(params, k),
         Whip::scratch_len(params),
+    ];
+    let room_layout = [
+        Target::room_len(params),
         if expanded.is_some() {
             0
         } else {
-            Map::scratch_len(params)
+            Map::room_len(params)
         },
     ];
-    let mut scratch = Scratch::public(Scratch::len_of(layout));
-    let [s, tables, p3, target, sp, panel, sps, whip, band] = carve(&mut scratch, layout);
+    let mut scratch = Scratch::public(Scratch::len_of(layout), Scratch::len_of(room_layout));
+    let (bytes, room) = scratch.split();
+    let [s, tables, p3, product, sps, whip] = carve(bytes, layout);
+    let [target, map] = carve(room, room_layout);
 
     unpack(s, nibbles);
     let s = kernels.prepare(tables, Rows::dense(s, k, n));
+    let target = Target::new(kernels, params, digest, salt, target);
+    let map = match expanded {
+        Some(map) => map.map(params),
+        None => Map::generate(kernels, params, public_seed, map),
+    };
+    let mut product = PanelProduct::new(kernels, params, product);
+    let mut finish = |transpose: &mut [u8], columns| {
+        add_lambda(kernels, params, transpose, target.lambda, &columns);
+        add_product(kernels, sps, s, transpose, &columns);
+    };
+    for columns in panels(params) {
+        finish(product.transposed(&[(s, map.p1(&columns))], None), columns);
+    }
+    let p2 = Rows::dense(map.p2(0), v, o * entry_len);
     p3.copy_from_slice(encoded_p3);
     decode_entries(kernels, params, p3);
-    let target = Target::new(kernels, params, digest, salt, target);
-    // In row 0 of SP, lambda gives the linear term of each vector i the exponent Z(0, i).
-    if let Some(lambda) = target.lambda {
-        sp[..row_len].copy_from_slice(lambda);
-    }
-
-    let mut map = match expanded {
-        Some(map) => Map::stored(kernels, params, map),
-        None => Map::generated(kernels, params, public_seed, band),
-    };
-    map.multiply_p1(&mut [(s, sp)]);
-    let oil_columns = &mut sp[v * entry_len..];
-    kernels.multiply(
-        oil_columns,
-        row_len,
-        s,
-        Rows::dense(map.p2(), v, o * entry_len),
-    );
-    kernels.multiply(
-        oil_columns,
-        row_len,
-        s.skip(v),
-        Rows::triangle(p3, o, o, entry_len),
-    );
-    multiply_transpose(kernels, params, &mut [(s, sps)], sp, k, panel);
+    let p3 = Rows::triangle(p3, o, &(0..o), entry_len);
+    finish(product.transposed(&[(s, p2), (s.skip(v), p3)], None), v..n);
 
     let value = &mut [0; MAX_ENTRY_LEN][..entry_len];
     Whip::new(kernels, params, whip).value(value, sps);

@@ -1,3 +1,5 @@
 //! MAYO through its public interface.
 
+mod bad_input;
+mod interface;
 mod known_answers;

@@ -1,5 +1,7 @@
 //! The operands of the kernels.
 
+use core::ops::Range;
+
 /// The bytes that a back end may use to describe a pair of scalars.
 pub(super) const TABLE: usize = 16;
 /// The most elements in a vector of scalars, and the most unknowns in a system.
@@ -10,11 +12,12 @@ pub(super) const MAX_ELEMENTS: usize = 160;
 pub(crate) struct Rows<'a> {
     pub(super) bytes: &'a [u8],
     pub(super) count: usize,
-    /// The bytes in the first row.
     pub(super) width: usize,
     /// The distance from the first row to the second.
     pub(super) stride: usize,
-    /// Each row leaves out this many more leading zeros, in bytes, than the one before.
+    /// The rows after this many start with ever more zeros. Other bytes lie in their place.
+    pub(super) full: usize,
+    /// The zeros that each such row adds, and how much shorter each stride is than the last.
     pub(super) indent: usize,
 }
 
@@ -27,6 +30,7 @@ impl<'a> Rows<'a> {
             count,
             width,
             stride,
+            full: count,
             indent: 0,
         }
     }
@@ -36,57 +40,87 @@ impl<'a> Rows<'a> {
         Self::strided(bytes, count, width, width)
     }
 
-    /// The first `count` rows of an upper triangular matrix with `side` rows.
-    pub(crate) fn triangle(bytes: &'a [u8], count: usize, side: usize, entry_len: usize) -> Self {
-        assert!(0 < count && count <= side && entry_len >= super::WORD);
-        let (width, entries) = (side * entry_len, count * side - count * (count - 1) / 2);
+    /// Some columns of an upper triangular matrix with `side` rows, each stored from the diagonal
+    /// on, down to the last row that is not zero.
+    pub(crate) fn triangle(
+        bytes: &'a [u8],
+        side: usize,
+        columns: &Range<usize>,
+        entry_len: usize,
+    ) -> Self {
+        assert!(columns.start < columns.end && columns.end <= side && entry_len >= super::WORD);
         Self {
-            bytes: &bytes[..entries * entry_len],
-            count,
-            width,
-            stride: width,
+            bytes: &bytes[columns.start * entry_len..side * (side + 1) / 2 * entry_len],
+            count: columns.end,
+            width: columns.len() * entry_len,
+            stride: (side - 1) * entry_len,
+            full: columns.start + 1,
             indent: entry_len,
         }
     }
 
-    /// The stored part of each row.
+    /// The first `count` rows, of which none may have leading zeros, and the rest.
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn split(self, count: usize) -> (Self, Self) {
+        assert!(0 < count && count < self.full);
+        let rest = Self {
+            bytes: &self.bytes[self.origin(count)..],
+            count: self.count - count,
+            stride: self.stride - count * self.indent,
+            full: self.full - count,
+            ..self
+        };
+        (
+            Self {
+                count,
+                full: count,
+                ..self
+            },
+            rest,
+        )
+    }
+
+    pub(crate) fn width(self) -> usize {
+        self.width
+    }
+
+    /// Where row `row` starts, counting its leading zeros.
+    pub(super) fn origin(self, row: usize) -> usize {
+        row * self.stride - row * row.saturating_sub(1) / 2 * self.indent
+    }
+
+    /// The bytes of leading zeros in row `row`.
+    pub(super) fn zeros(self, row: usize) -> usize {
+        (row + 1).saturating_sub(self.full) * self.indent
+    }
+
+    /// Each row without its leading zeros.
     #[inline(always)]
-    pub(super) fn iter(self) -> impl Iterator<Item = &'a [u8]> {
-        (0..self.count).scan(0, move |start, i| {
-            let row = &self.bytes[*start..][..self.width - i * self.indent];
-            *start += self.stride - i * self.indent;
-            Some(row)
-        })
+    pub(crate) fn iter(self) -> impl Iterator<Item = &'a [u8]> {
+        (0..self.count).map(move |row| &self.bytes[self.origin(row)..][self.zeros(row)..self.width])
     }
 }
 
 /// Vectors of scalars in the form that the back end which prepared them multiplies by.
 ///
-/// Vectors go in pairs. A pair has one table for each position, and these lie back to back.
+/// Vectors go in pairs. Each position has one table for each pair, and these lie back to back.
 #[derive(Clone, Copy)]
 pub(crate) struct Scalars<'a> {
-    tables: &'a [u8],
+    tables: &'a [[u8; TABLE]],
     vectors: usize,
-    pair_len: usize,
 }
 
 impl<'a> Scalars<'a> {
-    /// The room for the tables of `vectors` vectors of `len` elements.
+    /// The room for the tables of `vectors` vectors of `len` elements. They are made in fours.
     pub(crate) fn tables_len(vectors: usize, len: usize) -> usize {
-        vectors.div_ceil(2) * Self::pair_len(len)
-    }
-
-    /// Tables are made four at a time.
-    pub(super) fn pair_len(len: usize) -> usize {
-        len.next_multiple_of(4) * TABLE
+        (vectors.div_ceil(2) * len).next_multiple_of(4) * TABLE
     }
 
     /// Views tables that [`Kernels::prepare`](super::Kernels::prepare) has filled.
     pub(crate) fn prepared(tables: &'a [u8], vectors: usize, len: usize) -> Self {
         Self {
-            tables: &tables[..Self::tables_len(vectors, len)],
+            tables: &tables.as_chunks().0[..vectors.div_ceil(2) * len],
             vectors,
-            pair_len: Self::pair_len(len),
         }
     }
 
@@ -97,13 +131,17 @@ impl<'a> Scalars<'a> {
     /// The same vectors without their first `count` elements.
     pub(crate) fn skip(self, count: usize) -> Self {
         Self {
-            tables: &self.tables[count * TABLE..],
+            tables: &self.tables[count * self.pairs()..],
             ..self
         }
     }
 
-    /// The first `count` tables of vectors 2 `pair` and 2 `pair` + 1.
-    pub(super) fn pair(self, pair: usize, count: usize) -> &'a [[u8; TABLE]] {
-        &self.tables[pair * self.pair_len..].as_chunks().0[..count]
+    pub(super) fn pairs(self) -> usize {
+        self.vectors.div_ceil(2)
+    }
+
+    /// The tables of the first `count` positions.
+    pub(super) fn tables(self, count: usize) -> &'a [[u8; TABLE]] {
+        &self.tables[..count * self.pairs()]
     }
 }

@@ -4,18 +4,22 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod entries;
+mod keystream;
 mod matrix;
 mod portable;
+#[cfg(test)]
+mod tests;
 mod word;
-
-use alloc::boxed::Box;
-use core::ops::Range;
 
 pub(crate) use matrix::{Rows, Scalars};
 pub(crate) use word::{WORD, Word};
 
 use super::Backend;
 use matrix::MAX_ELEMENTS;
+
+/// More tables than the longest signature has. A power of two needs no bounds checks.
+const MAX_TABLES: usize = 1024;
 
 /// The kernels of one back end.
 #[derive(Clone, Copy, Debug)]
@@ -36,37 +40,77 @@ impl Kernels {
         }
     }
 
-    /// The blocks AES-128(`key`, `iv` XOR j) for j = 0, 1, ... Key and iv must be public.
-    pub(crate) fn keystream(self, key: &[u8], iv: &[u8]) -> Keystream {
-        let (key, iv) = (key.as_chunks().0[0], iv.as_chunks().0[0]);
-        match self.0 {
-            Backend::Portable => Keystream::Portable(Box::new(portable::Keystream::new(key, iv))),
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(cpu) => Keystream::Avx2(avx2::Keystream::new(cpu, key, iv)),
-        }
-    }
-
     /// Fills `tables` for `vectors`, which have one element in each byte.
     pub(crate) fn prepare<'a>(self, tables: &'a mut [u8], vectors: Rows<'_>) -> Scalars<'a> {
+        let (pairs, mut bytes) = (vectors.count.div_ceil(2), [0; MAX_TABLES]);
+        assert!(pairs * vectors.width.next_multiple_of(4) <= MAX_TABLES);
         let mut rows = vectors.iter();
-        for tables in tables.chunks_exact_mut(Scalars::pair_len(vectors.width)) {
-            let Some(first) = rows.next() else { break };
-            let mut pairs = [0; MAX_ELEMENTS];
-            pairs[..first.len()].copy_from_slice(first);
-            for (pair, second) in pairs.iter_mut().zip(rows.next().unwrap_or_default()) {
-                *pair |= second << 4;
+        for pair in 0..pairs {
+            let first = rows.next().unwrap_or_default();
+            let second = rows.next().unwrap_or(&[0; MAX_ELEMENTS]);
+            let mut joined = [0; MAX_ELEMENTS];
+            for (byte, (first, second)) in joined.iter_mut().zip(first.iter().zip(second)) {
+                *byte = first | second << 4;
             }
-            match self.0 {
-                Backend::Portable => portable::prepare(tables, &pairs),
-                #[cfg(target_arch = "x86_64")]
-                Backend::Avx2(cpu) => avx2::prepare(cpu, tables, &pairs),
+            if pairs == 1 {
+                bytes[..MAX_ELEMENTS].copy_from_slice(&joined);
+                break;
+            }
+            let mut at = pair;
+            for four in &joined.as_chunks::<4>().0[..first.len().div_ceil(4)] {
+                for &byte in four {
+                    bytes[at % MAX_TABLES] = byte;
+                    at += pairs;
+                }
             }
         }
-        Scalars::prepared(tables, vectors.count, vectors.width)
+        self.tabulate(tables, &bytes, vectors.count, vectors.width)
     }
 
-    /// For each vector a, adds the sum over i of a(i) times row i to a row of `sums`.
-    /// Those rows start `stride` bytes apart.
+    /// Fills `tables` for the `count` columns of a matrix with `len` rows, given as a nibble string.
+    pub(crate) fn prepare_columns<'a>(
+        self,
+        tables: &'a mut [u8],
+        nibbles: &[u8],
+        count: usize,
+        len: usize,
+    ) -> Scalars<'a> {
+        let (pairs, mut bytes) = (count.div_ceil(2), [0; MAX_TABLES]);
+        bytes[..nibbles.len()].copy_from_slice(nibbles);
+        if count % 2 == 1 {
+            // The spare vector of the last pair takes whatever follows.
+            let element = |i: usize| {
+                nibbles
+                    .get(i / 2)
+                    .map_or(0, |byte| byte >> (i % 2 * 4) & 15)
+            };
+            for (row, bytes) in bytes.chunks_exact_mut(pairs).take(len).enumerate() {
+                for (byte, i) in bytes.iter_mut().zip((row * count..).step_by(2)) {
+                    *byte = element(i) | element(i + 1) << 4;
+                }
+            }
+        }
+        self.tabulate(tables, &bytes, count, len)
+    }
+
+    fn tabulate<'a>(
+        self,
+        tables: &'a mut [u8],
+        pairs: &[u8; MAX_TABLES],
+        vectors: usize,
+        len: usize,
+    ) -> Scalars<'a> {
+        let tables = &mut tables[..Scalars::tables_len(vectors, len)];
+        match self.0 {
+            Backend::Portable => portable::prepare(tables, pairs),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(cpu) => avx2::prepare(cpu, tables, pairs),
+        }
+        Scalars::prepared(tables, vectors, len)
+    }
+
+    /// For each vector a, sets a row of `sums` to the sum over i of a(i) times row i of `rows`.
+    /// The rows of `sums` start `stride` bytes apart.
     pub(crate) fn multiply(
         self,
         sums: &mut [u8],
@@ -75,31 +119,30 @@ impl Kernels {
         rows: Rows<'_>,
     ) {
         match self.0 {
-            Backend::Portable => portable::multiply(sums, stride, scalars, rows),
+            Backend::Portable => {
+                sums.chunks_mut(stride)
+                    .take(scalars.vectors())
+                    .for_each(|sum| sum[..rows.width].fill(0));
+                portable::multiply_add(sums, stride, scalars, rows);
+            }
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(cpu) => avx2::multiply(cpu, sums, stride, scalars, rows),
+            Backend::Avx2(cpu) => avx2::multiply::<false>(cpu, sums, stride, scalars, rows),
         }
     }
 
-    /// Copies m-vectors to places `stride` bytes apart.
-    pub(crate) fn copy_entries(self, places: &mut [u8], stride: usize, entries: Rows<'_>) {
-        self.move_entries::<false>(places, stride, entries);
-    }
-
-    /// Adds m-vectors to places `stride` bytes apart.
-    pub(crate) fn add_entries(self, places: &mut [u8], stride: usize, entries: Rows<'_>) {
-        self.move_entries::<true>(places, stride, entries);
-    }
-
-    fn move_entries<const ADD: bool>(self, places: &mut [u8], stride: usize, entries: Rows<'_>) {
-        self.vectorised(
-            #[inline(always)]
-            || match entries.width.div_ceil(WORD) {
-                1 => move_words::<ADD, 1>(places, stride, entries),
-                2 => move_words::<ADD, 2>(places, stride, entries),
-                _ => move_words::<ADD, 3>(places, stride, entries),
-            },
-        );
+    /// Like [`Kernels::multiply`], but adds to `sums`.
+    pub(crate) fn multiply_add(
+        self,
+        sums: &mut [u8],
+        stride: usize,
+        scalars: Scalars<'_>,
+        rows: Rows<'_>,
+    ) {
+        match self.0 {
+            Backend::Portable => portable::multiply_add(sums, stride, scalars, rows),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(cpu) => avx2::multiply::<true>(cpu, sums, stride, scalars, rows),
+        }
     }
 
     /// The room that [`Kernels::solve`] needs.
@@ -120,66 +163,5 @@ impl Kernels {
             #[cfg(target_arch = "x86_64")]
             Backend::Avx2(cpu) => avx2::solve(cpu, x, columns, scratch),
         }
-    }
-}
-
-/// Moves each entry as `WORDS` words, of which the last overlaps the one before.
-#[inline(always)]
-fn move_words<const ADD: bool, const WORDS: usize>(
-    places: &mut [u8],
-    stride: usize,
-    entries: Rows<'_>,
-) {
-    let len = entries.width;
-    assert!(len >= WORD && len > (WORDS - 1) * WORD && len <= WORDS * WORD);
-    let at = |word: usize| {
-        if word + 1 == WORDS {
-            len - WORD
-        } else {
-            word * WORD
-        }
-    };
-    for i in 0..entries.count {
-        let entry = &entries.bytes[i * entries.stride..][..len];
-        let place = &mut places[i * stride..][..len];
-        let mut words = [Word::ZERO; WORDS];
-        for (word, value) in words.iter_mut().enumerate() {
-            *value = Word::load(&entry[at(word)..]);
-            if ADD {
-                *value ^= Word::load(&place[at(word)..]);
-            }
-        }
-        for (word, value) in words.iter().enumerate() {
-            value.store(&mut place[at(word)..]);
-        }
-    }
-}
-
-/// AES-128 in MAYO's counter mode, readable at any place in its first mebibyte.
-pub(crate) enum Keystream {
-    Portable(Box<portable::Keystream>),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(Box<avx2::Keystream>),
-}
-
-/// The stream is made in aligned batches of this many bytes.
-const BATCH: usize = 256;
-
-impl Keystream {
-    /// The room that [`Keystream::read`] needs for `len` bytes.
-    pub(crate) fn buffer_len(len: usize) -> usize {
-        len + 2 * BATCH
-    }
-
-    /// Returns the bytes in `range`, made in `buffer`. Byte 0 goes to the start of the buffer.
-    pub(crate) fn read<'a>(&self, range: Range<usize>, buffer: &'a mut [u8]) -> &'a mut [u8] {
-        let first = range.start / BATCH;
-        let batches = &mut buffer.as_chunks_mut().0[..range.end.div_ceil(BATCH) - first];
-        match self {
-            Self::Portable(stream) => stream.fill(first, batches),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(stream) => stream.fill(first, batches),
-        }
-        &mut buffer[range.start % BATCH..][..range.len()]
     }
 }

@@ -39,12 +39,17 @@ impl Word {
         Self(from_fn(|i| early.0[i] >> 4 | late.0[i] << 4))
     }
 
-    /// Clears all but the first `len` bytes. The length is public.
+    /// A mask of the first `len` bytes. The length is public.
     #[inline(always)]
-    pub(crate) fn truncate(self, len: usize) -> Self {
-        const MASKS: [[u8; WORD]; 2] = [[0xff; WORD], [0; WORD]];
-        let mask = Self::load(&MASKS.as_flattened()[WORD.saturating_sub(len)..]);
-        Self(from_fn(|i| self.0[i] & mask.0[i]))
+    pub(super) fn first_bytes(len: usize) -> Self {
+        static MASKS: [[u8; WORD]; 2] = [[0xff; WORD], [0; WORD]];
+        Self::load(&MASKS.as_flattened()[WORD.saturating_sub(len)..])
+    }
+
+    /// Takes the bits of `ones` where this mask is set, and those of `zeros` elsewhere.
+    #[inline(always)]
+    pub(super) fn select(self, ones: Self, zeros: Self) -> Self {
+        Self(from_fn(|i| ones.0[i] & self.0[i] | zeros.0[i] & !self.0[i]))
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ mod tables;
 
 use core::arch::x86_64::*;
 
-pub(crate) use aes::Keystream;
+pub(super) use aes::keystream;
 
 use super::{Rows, Scalars, WORD};
 use crate::backend::Avx2;
@@ -27,15 +27,26 @@ pub(super) fn prepare(_: Avx2, tables: &mut [u8], pairs: &[u8]) {
     unsafe { tables::prepare(tables, pairs) }
 }
 
-pub(super) fn multiply(
-    _: Avx2,
+pub(super) fn multiply<const ADD: bool>(
+    cpu: Avx2,
     sums: &mut [u8],
     stride: usize,
     scalars: Scalars<'_>,
     rows: Rows<'_>,
 ) {
-    // SAFETY: the token proves AVX2.
-    unsafe { multiply::multiply(sums, stride, scalars, rows) }
+    /// A strip that spans more than this overflows the processor's nearest cache of page addresses.
+    const REACH: usize = 44 << 12;
+
+    let parts = rows.origin(rows.count - 1).div_ceil(REACH);
+    if parts > 1 && rows.full > 1 {
+        let (top, rest) = rows.split((rows.count / parts).min(rows.full - 1));
+        // SAFETY: the token proves AVX2.
+        unsafe { multiply::multiply::<ADD>(sums, stride, scalars, top) };
+        multiply::<true>(cpu, sums, stride, scalars.skip(top.count), rest);
+    } else {
+        // SAFETY: the token proves AVX2.
+        unsafe { multiply::multiply::<ADD>(sums, stride, scalars, rows) }
+    }
 }
 
 pub(super) fn solve(_: Avx2, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {

@@ -1,26 +1,34 @@
-//! Scalar vectors times a matrix, one strip of 32 bytes at a time, from the top row down.
+//! Scalar vectors times a matrix, one strip of 32 bytes at a time, from the bottom row up.
 
+use core::arch::asm;
 use core::arch::x86_64::*;
-use core::array::from_fn;
 
-use super::{Rows, Scalars, WORD, load, load_table, nibbles, splat, store};
+use super::{Rows, Scalars, WORD, load, splat, store};
 use crate::backend::mayo::matrix::TABLE;
 
 /// A pair of vectors takes two registers for its sums.
 const MAX_PAIRS: usize = 6;
 
+/// For each pair of vectors, the sum of its products with low nibbles and that with high nibbles.
+type Strip = [[__m256i; 2]; MAX_PAIRS];
+
 #[target_feature(enable = "avx2")]
-pub(super) fn multiply(sums: &mut [u8], stride: usize, scalars: Scalars<'_>, rows: Rows<'_>) {
-    let pairs = scalars.vectors().div_ceil(2);
+pub(super) fn multiply<const ADD: bool>(
+    sums: &mut [u8],
+    stride: usize,
+    scalars: Scalars<'_>,
+    rows: Rows<'_>,
+) {
+    let pairs = scalars.pairs();
     let per_pass = pairs.div_ceil(pairs.div_ceil(MAX_PAIRS));
     for first in (0..pairs).step_by(per_pass) {
         let pass = match per_pass.min(pairs - first) {
-            1 => pass::<1>,
-            2 => pass::<2>,
-            3 => pass::<3>,
-            4 => pass::<4>,
-            5 => pass::<5>,
-            _ => pass::<MAX_PAIRS>,
+            1 => pass::<ADD, 1>,
+            2 => pass::<ADD, 2>,
+            3 => pass::<ADD, 3>,
+            4 => pass::<ADD, 4>,
+            5 => pass::<ADD, 5>,
+            _ => pass::<ADD, MAX_PAIRS>,
         };
         pass(
             &mut sums[2 * first * stride..],
@@ -34,7 +42,7 @@ pub(super) fn multiply(sums: &mut [u8], stride: usize, scalars: Scalars<'_>, row
 
 /// Does the work of `PAIRS` pairs of vectors, from pair `first` on.
 #[target_feature(enable = "avx2")]
-fn pass<const PAIRS: usize>(
+fn pass<const ADD: bool, const PAIRS: usize>(
     sums: &mut [u8],
     stride: usize,
     scalars: Scalars<'_>,
@@ -48,69 +56,169 @@ fn pass<const PAIRS: usize>(
         indent,
         ..
     } = rows;
-    let tables: [_; PAIRS] = from_fn(|pair| scalars.pair(first + pair, count));
+    let (tables, pairs) = (scalars.tables(count), scalars.pairs());
     let vectors = (scalars.vectors() - 2 * first).min(2 * PAIRS);
-    assert!(width >= WORD && stride >= width && sums.len() >= (vectors - 1) * stride + width);
+    assert!(first + PAIRS <= pairs && vectors >= 2 * PAIRS - 1);
+    assert!(width >= WORD && sums.len() >= (vectors - 1) * stride + width);
 
-    // The rows that reach across the whole strip.
-    let mut whole = if indent == 0 { count } else { 1 };
+    // The lowest row that reaches into the strip, and its leading zeros.
+    let (mut bottom, mut zeros) = (rows.full - 1, 0);
+    let (mut origin, mut step) = (rows.origin(bottom), rows.stride + indent - bottom * indent);
     for unfinished in (0..width).step_by(WORD) {
         // The last strip moves left to end with the rows.
         let at = unfinished.min(width - WORD);
-        whole += usize::from(whole < count && whole * indent <= at);
-
-        let mut strip = [[_mm256_setzero_si256(); 2]; PAIRS];
-        let (mut offset, mut step) = (at, rows.stride);
-        for row in 0..whole.min(count) {
-            // SAFETY: `offset` is that of byte `at` of this row, which is stored from
-            // row * indent <= at up to width >= at + 32. `Rows` has all its rows within `bytes`.
-            let data = load(unsafe { bytes.get_unchecked(offset..offset + WORD) });
-            accumulate(&mut strip, &tables, row, data);
-            step -= indent;
-            offset += step;
-        }
         // An entry is no shorter than a strip, so at most one row starts inside it.
-        if whole < count && whole * indent < at + WORD {
-            let data = clear_front(load(&bytes[offset..]), whole * indent - at);
-            accumulate(&mut strip, &tables, whole, data);
+        if bottom + 1 < count && zeros + indent < at + WORD {
+            (bottom, zeros, step) = (bottom + 1, zeros + indent, step - indent);
+            origin += step;
         }
-
-        for (pair, [mut low, mut high]) in strip.into_iter().enumerate() {
-            if at < unfinished {
-                [low, high] = [
-                    clear_front(low, unfinished - at),
-                    clear_front(high, unfinished - at),
-                ];
+        let lowest = clear_front(load(&bytes[origin + at..]), zeros.saturating_sub(at));
+        let walk = Walk {
+            rows: bottom + 1,
+            data: bytes.as_ptr().wrapping_add(origin + at),
+            step,
+            indent,
+            tables: tables.as_ptr().wrapping_add(bottom * pairs + first),
+            table_step: pairs * TABLE,
+        };
+        // SAFETY: the walk visits byte `at` of rows `bottom` to 0. All of `Rows` lies within
+        // `bytes`, and at + 32 <= width. Each row has `pairs` tables, and first + PAIRS <= pairs.
+        let mut strip = unsafe { sum_strip::<PAIRS>(lowest, walk) };
+        if ADD && at < unfinished {
+            for sum in strip[..PAIRS].as_flattened_mut() {
+                *sum = clear_front(*sum, unfinished - at);
             }
+        }
+        for (pair, &[low, high]) in strip[..PAIRS].iter().enumerate() {
             for (vector, product) in (2 * pair..).zip(separate(low, high)) {
-                if pair + 1 < PAIRS || vector < vectors {
+                if vector < vectors {
+                    let start = vector * stride + at;
                     // SAFETY: vector < vectors and at + 32 <= width, so the assertion covers this.
-                    let sum = unsafe {
-                        sums.get_unchecked_mut(vector * stride + at..)
-                            .get_unchecked_mut(..WORD)
-                    };
-                    store(sum, _mm256_xor_si256(load(sum), product));
+                    let sum = unsafe { sums.get_unchecked_mut(start..start + WORD) };
+                    store(
+                        sum,
+                        if ADD {
+                            _mm256_xor_si256(load(sum), product)
+                        } else {
+                            product
+                        },
+                    );
                 }
             }
         }
     }
 }
 
-/// Adds one row. Each pair sums the products of the low nibbles and of the high nibbles apart.
+/// The way up a strip.
+struct Walk {
+    rows: usize,
+    /// The strip's bytes in the lowest row.
+    data: *const u8,
+    /// The distance back to the next row, which grows by `indent` each time.
+    step: usize,
+    indent: usize,
+    /// The first table of the lowest row.
+    tables: *const [u8; TABLE],
+    table_step: usize,
+}
+
+/// Sums the products in a strip, with `lowest` in place of the bytes of its lowest row.
+/// More than half of all time is spent here. It is assembly because six pairs need every register,
+/// which makes the compiler spill sums, and because the compiler would turn the multiplication into
+/// a shift, which competes with the shuffles for their two ports.
+///
+/// # Safety
+///
+/// For each of its rows, of which there is at least one, the walk must reach 32 readable bytes and
+/// `PAIRS` readable tables.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn accumulate<const PAIRS: usize>(
-    strip: &mut [[__m256i; 2]; PAIRS],
-    tables: &[&[[u8; TABLE]]; PAIRS],
-    row: usize,
-    data: __m256i,
-) {
-    let [low, high] = nibbles(data);
-    for (sums, tables) in strip.iter_mut().zip(tables) {
-        let table = load_table(&tables[row]);
-        sums[0] = _mm256_xor_si256(sums[0], _mm256_shuffle_epi8(table, low));
-        sums[1] = _mm256_xor_si256(sums[1], _mm256_shuffle_epi8(table, high));
+unsafe fn sum_strip<const PAIRS: usize>(lowest: __m256i, walk: Walk) -> Strip {
+    /// The nibble mask, and the factor whose high product is a shift down by four bits.
+    #[repr(align(64))]
+    struct Constants(#[expect(dead_code, reason = "read by the assembly")] [[u16; 16]; 2]);
+    static CONSTANTS: Constants = Constants([[0x0f0f; 16], [1 << 12; 16]]);
+
+    macro_rules! pair {
+        ($pair:literal, $low:literal, $high:literal) => {
+            concat!(
+                ".if {pairs} > ",
+                $pair,
+                "\n",
+                "vbroadcasti128 ymm14, [{tables} + 16 * ",
+                $pair,
+                "]\n",
+                "vpshufb ymm15, ymm14, ymm12\n",
+                "vpshufb ymm14, ymm14, ymm13\n",
+                "vpxor ",
+                $low,
+                ", ",
+                $low,
+                ", ymm15\n",
+                "vpxor ",
+                $high,
+                ", ",
+                $high,
+                ", ymm14\n",
+                ".endif"
+            )
+        };
     }
+
+    let mut strip = [[_mm256_setzero_si256(); 2]; MAX_PAIRS];
+    // SAFETY: the loop reads what the caller vouches for and `CONSTANTS`, and writes no memory.
+    unsafe {
+        asm!(
+                ".if {pairs} < 6",
+                "vmovdqa ymm10, [{constants}]",
+                "vmovdqa ymm11, [{constants} + 32]",
+                ".endif",
+
+                "jmp 3f",
+        ".p2align 6",
+        "2:",
+        "sub {data}, {step}",
+        "add {step}, {indent}",
+        "sub {tables}, {table_step}",
+        "vmovdqu ymm12, [{data}]",
+        "3:",
+        "prefetcht0 [{data} + 96]",
+                ".if {pairs} < 6",
+                "vpmulhuw ymm13, ymm12, ymm11",
+                "vpand ymm12, ymm12, ymm10",
+                "vpand ymm13, ymm13, ymm10",
+                ".else",
+                "vpmulhuw ymm13, ymm12, [{constants} + 32]",
+                "vpand ymm12, ymm12, [{constants}]",
+                "vpand ymm13, ymm13, [{constants}]",
+                ".endif",
+                pair!(0, "ymm0", "ymm1"),
+                pair!(1, "ymm2", "ymm3"),
+                pair!(2, "ymm4", "ymm5"),
+                pair!(3, "ymm6", "ymm7"),
+                pair!(4, "ymm8", "ymm9"),
+                pair!(5, "ymm10", "ymm11"),
+                "dec {rows}",
+                "jnz 2b",
+                pairs = const PAIRS,
+                constants = in(reg) &raw const CONSTANTS,
+                rows = inout(reg) walk.rows => _,
+        data = inout(reg) walk.data => _,
+        step = inout(reg) walk.step => _,
+        indent = in(reg) walk.indent,
+        tables = inout(reg) walk.tables => _,
+        table_step = in(reg) walk.table_step,
+                inout("ymm0") strip[0][0], inout("ymm1") strip[0][1],
+                inout("ymm2") strip[1][0], inout("ymm3") strip[1][1],
+                inout("ymm4") strip[2][0], inout("ymm5") strip[2][1],
+                inout("ymm6") strip[3][0], inout("ymm7") strip[3][1],
+                inout("ymm8") strip[4][0], inout("ymm9") strip[4][1],
+                inout("ymm10") strip[5][0], inout("ymm11") strip[5][1],
+                inout("ymm12") lowest => _, out("ymm13") _, out("ymm14") _, out("ymm15") _,
+                options(nostack, readonly),
+            );
+    }
+    strip
 }
 
 /// Turns a pair's sums by nibble of the data into its sums by vector.

@@ -38,16 +38,17 @@ pub(super) fn prepare(tables: &mut [u8], pairs: &[u8]) {
         .chunks_mut(WORD / 4)
         .zip(pairs.chunks(WORD))
     {
-        fill(tables, load(pairs));
+        fill(tables, 0, load(pairs));
     }
 }
 
-/// Makes the tables of as many of the 32 bytes of `pairs` as there is room for.
+/// Makes the tables of as many of the 32 bytes of `pairs` as there is room for, but for the
+/// first `skip` quads.
 ///
 /// Entry t is the sum of two multiples of the byte, by the low and by the high two bits of t.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn fill(tables: &mut [[u8; QUAD]], pairs: __m256i) {
+pub(super) fn fill(tables: &mut [[u8; QUAD]], skip: usize, pairs: __m256i) {
     // With even bytes in the low half and odd ones in the high, a register holds two neighbours.
     let sorted = _mm256_shuffle_epi8(
         pairs,
@@ -70,6 +71,9 @@ pub(super) fn fill(tables: &mut [[u8; QUAD]], pairs: __m256i) {
         let Some(tables) = tables.get_mut(quad) else {
             break;
         };
+        if quad < skip {
+            continue;
+        }
         for half in 0..2 {
             let span = splat((quad % 2 * 8 + half * 4) as u8);
             let low = _mm256_shuffle_epi8(by_low_bits[quad / 2], _mm256_or_si256(low_bits, span));

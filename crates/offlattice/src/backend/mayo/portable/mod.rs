@@ -2,35 +2,30 @@
 
 mod solve;
 
+use core::mem::MaybeUninit;
+
 use aes::Aes128Enc;
 use aes::cipher::{Array, BlockCipherEncrypt, KeyInit};
 
 pub(super) use solve::solve;
 
+use super::keystream::{Batch, assume_written};
 use super::matrix::TABLE;
 use super::word::times_x;
-use super::{BATCH, Rows, Scalars};
+use super::{Rows, Scalars};
 
-pub(crate) struct Keystream {
-    cipher: Aes128Enc,
-    iv: u128,
-}
-
-impl Keystream {
-    pub(super) fn new(key: [u8; 16], iv: [u8; 16]) -> Self {
-        Self {
-            cipher: Aes128Enc::new(&key.into()),
-            iv: u128::from_be_bytes(iv),
+pub(super) fn keystream(key: [u8; 16], iv: [u8; 16], batches: &mut [Batch]) {
+    let (cipher, iv) = (Aes128Enc::new(&key.into()), u128::from_be_bytes(iv));
+    let mut indices = 0..;
+    // A few batches at a time stay in the level 1 cache.
+    for batches in batches.chunks_mut(32) {
+        let blocks = batches.as_flattened_mut().as_chunks_mut().0;
+        for (block, index) in blocks.iter_mut().zip(&mut indices) {
+            *block = u128::to_be_bytes(iv ^ index).map(MaybeUninit::new);
         }
-    }
-
-    pub(super) fn fill(&self, first: usize, batches: &mut [[u8; BATCH]]) {
-        let blocks = batches.as_flattened_mut().as_chunks_mut::<16>().0;
-        for (block, index) in blocks.iter_mut().zip(first * (BATCH / 16)..) {
-            *block = (self.iv ^ index as u128).to_be_bytes();
-        }
-        self.cipher
-            .encrypt_blocks(Array::cast_slice_from_core_mut(blocks));
+        // SAFETY: a batch is a whole number of blocks, and each block was just written.
+        let bytes = unsafe { assume_written(batches) };
+        cipher.encrypt_blocks(Array::cast_slice_from_core_mut(bytes.as_chunks_mut().0));
     }
 }
 
@@ -45,15 +40,16 @@ pub(super) fn prepare(tables: &mut [u8], pairs: &[u8]) {
     core::hint::black_box(tables);
 }
 
-pub(super) fn multiply(sums: &mut [u8], stride: usize, scalars: Scalars<'_>, rows: Rows<'_>) {
+pub(super) fn multiply_add(sums: &mut [u8], stride: usize, scalars: Scalars<'_>, rows: Rows<'_>) {
     /// A row is multiplied by x, x^2 and x^3 in pieces of this many limbs.
     const PIECE: usize = 64;
 
     let mut multiples = [[0; PIECE + 1]; 4];
-    for (i, row) in rows.iter().enumerate() {
+    let tables = scalars.tables(rows.count).chunks_exact(scalars.pairs());
+    for ((i, row), tables) in rows.iter().enumerate().zip(tables) {
         for (piece, start) in row
             .chunks(8 * PIECE)
-            .zip((i * rows.indent..).step_by(8 * PIECE))
+            .zip((rows.zeros(i)..).step_by(8 * PIECE))
         {
             let (limbs, rest) = piece.as_chunks();
             let last = rest
@@ -72,7 +68,7 @@ pub(super) fn multiply(sums: &mut [u8], stride: usize, scalars: Scalars<'_>, row
             set(limbs.len(), last);
 
             for vector in 0..scalars.vectors() {
-                let masks = scalars.pair(vector / 2, rows.count)[i].as_chunks::<4>().0[vector % 2];
+                let masks = tables[vector / 2].as_chunks::<4>().0[vector % 2];
                 let [b0, b1, b2, b3] =
                     masks.map(|mask| i64::from(mask.cast_signed()).cast_unsigned());
                 let [m0, m1, m2, m3] = &multiples;

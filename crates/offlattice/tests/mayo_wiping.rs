@@ -65,13 +65,10 @@ fn leftovers(public: &HashSet<&[u8]>, work: impl FnOnce()) -> usize {
     FREED.set(Some(Vec::new()));
     work();
     let freed = FREED.take().unwrap();
-    let (headers, buffers): (Vec<_>, Vec<_>) = freed.iter().partition(|block| block.len() <= 128);
     let is_number = |word: &[u8]| word[word.len().min(6)..].iter().all(|&byte| byte == 0);
-    let pieces = (headers.iter().flat_map(|block| block.chunks(16)))
-        .filter(|piece| !piece.chunks(8).all(is_number))
-        .chain(buffers.iter().flat_map(|block| block.chunks(16)));
+    let pieces = freed.iter().flat_map(|block| block.chunks(16));
     pieces
-        .filter(|piece| piece.iter().any(|&byte| byte != 0) && !public.contains(piece))
+        .filter(|piece| !piece.chunks(8).all(is_number) && !public.contains(piece))
         .count()
 }
 
@@ -100,9 +97,9 @@ fn freed_memory_holds_only_public_data() {
         let sources = [public_key, signature.as_bytes(), &lambda, &map];
         let mut public: HashSet<&[u8]> =
             sources.iter().flat_map(|bytes| bytes.chunks(16)).collect();
-        // A stored map ends part of the way through a block.
-        let end = params.v() * (params.v() + 1 + 2 * params.o()) / 2 * entry_len + 32;
-        public.insert(&map[end / 16 * 16..end]);
+        // A stored P2 may start and end in the middle of a block.
+        let p2 = &map[params.v() * (params.v() + 1) / 2 * entry_len..];
+        public.extend(p2[..params.v() * params.o() * entry_len + 32].chunks(16));
 
         let life_of_a_key = || {
             let key = PrivateKey::from_seed(params, &seed).unwrap();

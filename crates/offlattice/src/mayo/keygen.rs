@@ -141,8 +141,8 @@ impl ExpandedSecret {
         let (v, o, entry_len) = (params.v(), params.o, params.entry_len());
         let mut oil_scratch = Scratch::secret(Oil::scratch_len(params), 0);
         let (oil, public_seed) = Oil::derive(kernels, params, seed, &mut oil_scratch);
-        let expanded = ExpandedMap::new(kernels, params, public_seed);
-        let map = expanded.map(params);
+        let mut room = Scratch::public(0, Map::room_len(params));
+        let map = Map::generate(kernels, params, public_seed, room.split().1);
 
         let mut l = Scratch::secret(v * row_len(params, o), 0);
         let mut product = Scratch::secret(PanelProduct::scratch_len(params), 0);
@@ -164,7 +164,7 @@ impl ExpandedSecret {
             }
         }
         Self {
-            map: expanded,
+            map: ExpandedMap::keep(kernels, map),
             oil: oil_scratch,
             l,
         }

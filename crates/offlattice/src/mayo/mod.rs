@@ -15,7 +15,7 @@
 //! ```
 //!
 //! A key's first operation works from its compact form. The second expands the key, which takes
-//! from 70 kB to 1.1 MB and makes every later operation faster. [`sign`] and [`verify`] keep nothing.
+//! from 70 kB to 1 MB and makes every later operation faster. [`sign`] and [`verify`] keep nothing.
 //! A long message goes through a [`Hasher`].
 
 mod cache;

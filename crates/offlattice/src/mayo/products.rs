@@ -9,7 +9,7 @@ use core::ops::Range;
 
 use super::encoding::decode_entries;
 use super::params::Params;
-use crate::backend::mayo::{Kernels, Rows, Scalars, WORD};
+use crate::backend::mayo::{Arranged, Kernels, Rows, Scalars, WORD};
 use crate::backend::{Scratch, carve};
 
 /// The columns in a panel, whose products stay in the level 1 cache.
@@ -26,11 +26,19 @@ pub(super) fn row_len(params: &Params, entries: usize) -> usize {
     (entries * params.entry_len()).next_multiple_of(WORD)
 }
 
-/// P1 and then P2, as nibble strings, and a word that is only there to be read past.
+/// The matrices P1 and P2, as nibble strings.
 #[derive(Clone, Copy)]
 pub(super) struct Map<'a> {
     params: &'a Params,
-    entries: &'a [u8],
+    p1: P1<'a>,
+    /// Row after row, then a word that is only there to be read past.
+    p2: &'a [u8],
+}
+
+#[derive(Clone, Copy)]
+enum P1<'a> {
+    Generated(&'a [u8]),
+    Panels(&'a [Arranged]),
 }
 
 impl<'a> Map<'a> {
@@ -52,43 +60,58 @@ impl<'a> Map<'a> {
         let len = Self::len(params);
         let entries = kernels.keystream(public_seed, &[0; 16], len, room);
         decode_entries(kernels, params, &mut entries[..len - WORD]);
-        Self { params, entries }
+        let (p1, p2) = entries.split_at(params.triangle_len(params.v()));
+        Self {
+            params,
+            p1: P1::Generated(p1),
+            p2,
+        }
     }
 
-    /// Some columns of P1.
+    /// One of the [`panels`] of P1.
     pub(super) fn p1(self, columns: &Range<usize>) -> Rows<'a> {
-        Rows::triangle(
-            self.entries,
-            self.params.v(),
-            columns,
-            self.params.entry_len(),
-        )
+        match self.p1 {
+            P1::Generated(p1) => {
+                Rows::triangle(p1, self.params.v(), columns, self.params.entry_len())
+            }
+            P1::Panels(panels) => panels[columns.start.div_ceil(PANEL_COLUMNS)].rows(),
+        }
     }
 
     /// The rows of P2 from `first` on, back to back.
     pub(super) fn p2(self, first: usize) -> &'a [u8] {
-        let params = self.params;
-        &self.entries[params.triangle_len(params.v()) + first * params.o * params.entry_len()..]
+        &self.p2[first * self.params.o * self.params.entry_len()..]
     }
 }
 
-/// A [`Map`] that is kept.
-pub(super) struct ExpandedMap(Vec<u8>);
+/// A [`Map`] that is kept, for the back end that made it.
+pub(super) struct ExpandedMap {
+    panels: Vec<Arranged>,
+    p2: Vec<u8>,
+}
 
 impl ExpandedMap {
     pub(super) fn new(kernels: Kernels, params: &Params, public_seed: &[u8]) -> Self {
         let mut room = Scratch::public(0, Map::room_len(params));
-        Self(
-            Map::generate(kernels, params, public_seed, room.split().1)
-                .entries
-                .into(),
+        Self::keep(
+            kernels,
+            Map::generate(kernels, params, public_seed, room.split().1),
         )
+    }
+
+    pub(super) fn keep(kernels: Kernels, map: Map<'_>) -> Self {
+        let panels = panels(map.params).map(|columns| kernels.arrange(map.p1(&columns)));
+        Self {
+            panels: panels.collect(),
+            p2: map.p2.into(),
+        }
     }
 
     pub(super) fn map<'a>(&'a self, params: &'a Params) -> Map<'a> {
         Map {
             params,
-            entries: &self.0,
+            p1: P1::Panels(&self.panels),
+            p2: &self.p2,
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use core::ops::Range;
 
+use crate::backend::Scratch;
+
 /// The bytes that a back end may use to describe a pair of scalars.
 pub(super) const TABLE: usize = 16;
 /// The most elements in a vector of scalars, and the most unknowns in a system.
@@ -19,6 +21,8 @@ pub(crate) struct Rows<'a> {
     pub(super) full: usize,
     /// The zeros that each such row adds, and how much shorter each stride is than the last.
     pub(super) indent: usize,
+    /// Whether the bytes are those of an [`Arranged`], which have no stride.
+    pub(super) arranged: bool,
 }
 
 impl<'a> Rows<'a> {
@@ -32,6 +36,7 @@ impl<'a> Rows<'a> {
             stride,
             full: count,
             indent: 0,
+            arranged: false,
         }
     }
 
@@ -56,6 +61,7 @@ impl<'a> Rows<'a> {
             stride: (side - 1) * entry_len,
             full: columns.start + 1,
             indent: entry_len,
+            arranged: false,
         }
     }
 
@@ -94,10 +100,55 @@ impl<'a> Rows<'a> {
         (row + 1).saturating_sub(self.full) * self.indent
     }
 
-    /// Each row without its leading zeros.
+    /// Each row without its leading zeros. Of arranged rows, only the portable back end's will do.
     #[inline(always)]
-    pub(crate) fn iter(self) -> impl Iterator<Item = &'a [u8]> {
-        (0..self.count).map(move |row| &self.bytes[self.origin(row)..][self.zeros(row)..self.width])
+    pub(crate) fn iter(self) -> impl Iterator<Item = &'a [u8]> + Clone {
+        (0..self.count).scan(0, move |end, row| {
+            let zeros = self.zeros(row);
+            let start = if self.arranged {
+                *end
+            } else {
+                self.origin(row) + zeros
+            };
+            *end = start + self.width - zeros;
+            Some(&self.bytes[start..*end])
+        })
+    }
+}
+
+/// A copy of some rows in the order in which one back end multiplies them.
+pub(crate) struct Arranged {
+    bytes: Scratch,
+    /// The count, width, full rows and indent.
+    shape: [usize; 4],
+}
+
+impl Arranged {
+    pub(super) fn new<'a>(rows: Rows<'a>, pieces: impl Iterator<Item = &'a [u8]> + Clone) -> Self {
+        let mut bytes = Scratch::secret(pieces.clone().map(<[u8]>::len).sum(), 0);
+        let mut start = 0;
+        for piece in pieces {
+            bytes[start..][..piece.len()].copy_from_slice(piece);
+            start += piece.len();
+        }
+        Self {
+            bytes,
+            shape: [rows.count, rows.width, rows.full, rows.indent],
+        }
+    }
+
+    pub(crate) fn rows(&self) -> Rows<'_> {
+        let [count, width, full, indent] = self.shape;
+        // The stride only has to keep the arithmetic on it from overflowing.
+        Rows {
+            bytes: &self.bytes,
+            count,
+            width,
+            stride: count * indent,
+            full,
+            indent,
+            arranged: true,
+        }
     }
 }
 

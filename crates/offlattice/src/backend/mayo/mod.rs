@@ -12,7 +12,7 @@ mod portable;
 mod tests;
 mod word;
 
-pub(crate) use matrix::{Rows, Scalars};
+pub(crate) use matrix::{Arranged, Rows, Scalars};
 pub(crate) use word::{WORD, Word};
 
 use super::Backend;
@@ -107,6 +107,15 @@ impl Kernels {
             Backend::Avx2(cpu) => avx2::prepare(cpu, tables, pairs),
         }
         Scalars::prepared(tables, vectors, len)
+    }
+
+    /// Copies `rows` into the form that this back end, and no other, multiplies fastest.
+    pub(crate) fn arrange(self, rows: Rows<'_>) -> Arranged {
+        match self.0 {
+            Backend::Portable => Arranged::new(rows, rows.iter()),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(_) => Arranged::new(rows, avx2::pieces(rows)),
+        }
     }
 
     /// For each vector a, sets a row of `sums` to the sum over i of a(i) times row i of `rows`.

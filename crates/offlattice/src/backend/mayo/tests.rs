@@ -117,9 +117,12 @@ proptest! {
         for kernels in all_kernels() {
             let mut tables = vec![0; Scalars::tables_len(vectors, side)];
             let scalars = kernels.prepare(&mut tables, Rows::dense(&elements, vectors, side));
-            let mut sums = before.clone();
-            kernels.multiply_add(&mut sums, stride, scalars, Rows::triangle(&matrix, side, &columns, entry_len));
-            prop_assert!(sums == expected, "{kernels:?}");
+            let rows = Rows::triangle(&matrix, side, &columns, entry_len);
+            for rows in [rows, kernels.arrange(rows).rows()] {
+                let mut sums = before.clone();
+                kernels.multiply_add(&mut sums, stride, scalars, rows);
+                prop_assert!(sums == expected, "{kernels:?}");
+            }
         }
     }
 

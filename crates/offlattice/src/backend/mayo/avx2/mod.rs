@@ -3,11 +3,13 @@
 mod aes;
 mod multiply;
 mod solve;
+mod strips;
 mod tables;
 
 use core::arch::x86_64::*;
 
 pub(super) use aes::keystream;
+pub(super) use strips::pieces;
 
 use super::{Rows, Scalars, WORD};
 use crate::backend::Avx2;
@@ -28,25 +30,14 @@ pub(super) fn prepare(_: Avx2, tables: &mut [u8], pairs: &[u8]) {
 }
 
 pub(super) fn multiply<const ADD: bool>(
-    cpu: Avx2,
+    _: Avx2,
     sums: &mut [u8],
     stride: usize,
     scalars: Scalars<'_>,
     rows: Rows<'_>,
 ) {
-    /// A strip that spans more than this overflows the processor's nearest cache of page addresses.
-    const REACH: usize = 44 << 12;
-
-    let parts = rows.origin(rows.count - 1).div_ceil(REACH);
-    if parts > 1 && rows.full > 1 {
-        let (top, rest) = rows.split((rows.count / parts).min(rows.full - 1));
-        // SAFETY: the token proves AVX2.
-        unsafe { multiply::multiply::<ADD>(sums, stride, scalars, top) };
-        multiply::<true>(cpu, sums, stride, scalars.skip(top.count), rest);
-    } else {
-        // SAFETY: the token proves AVX2.
-        unsafe { multiply::multiply::<ADD>(sums, stride, scalars, rows) }
-    }
+    // SAFETY: the token proves AVX2.
+    unsafe { multiply::multiply::<ADD>(sums, stride, scalars, rows) }
 }
 
 pub(super) fn solve(_: Avx2, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {

@@ -3,6 +3,7 @@
 use core::arch::asm;
 use core::arch::x86_64::*;
 
+use super::strips::strips;
 use super::{Rows, Scalars, WORD, load, splat, store};
 use crate::backend::mayo::matrix::TABLE;
 
@@ -10,7 +11,7 @@ use crate::backend::mayo::matrix::TABLE;
 const MAX_PAIRS: usize = 6;
 
 /// For each pair of vectors, the sum of its products with low nibbles and that with high nibbles.
-type Strip = [[__m256i; 2]; MAX_PAIRS];
+type Sums = [[__m256i; 2]; MAX_PAIRS];
 
 #[target_feature(enable = "avx2")]
 pub(super) fn multiply<const ADD: bool>(
@@ -19,6 +20,15 @@ pub(super) fn multiply<const ADD: bool>(
     scalars: Scalars<'_>,
     rows: Rows<'_>,
 ) {
+    /// A strip that spans more than this overflows the processor's nearest cache of page addresses.
+    const REACH: usize = 44 << 12;
+
+    let parts = rows.origin(rows.count - 1).div_ceil(REACH);
+    if parts > 1 && rows.full > 1 && !rows.arranged {
+        let (top, rest) = rows.split((rows.count / parts).min(rows.full - 1));
+        multiply::<ADD>(sums, stride, scalars, top);
+        return multiply::<true>(sums, stride, scalars.skip(top.count), rest);
+    }
     let pairs = scalars.pairs();
     let per_pass = pairs.div_ceil(pairs.div_ceil(MAX_PAIRS));
     for first in (0..pairs).step_by(per_pass) {
@@ -61,35 +71,44 @@ fn pass<const ADD: bool, const PAIRS: usize>(
     assert!(first + PAIRS <= pairs && vectors >= 2 * PAIRS - 1);
     assert!(width >= WORD && sums.len() >= (vectors - 1) * stride + width);
 
-    // The lowest row that reaches into the strip, and its leading zeros.
-    let (mut bottom, mut zeros) = (rows.full - 1, 0);
-    let (mut origin, mut step) = (rows.origin(bottom), rows.stride + indent - bottom * indent);
-    for unfinished in (0..width).step_by(WORD) {
-        // The last strip moves left to end with the rows.
-        let at = unfinished.min(width - WORD);
-        // An entry is no shorter than a strip, so at most one row starts inside it.
-        if bottom + 1 < count && zeros + indent < at + WORD {
-            (bottom, zeros, step) = (bottom + 1, zeros + indent, step - indent);
-            origin += step;
-        }
-        let lowest = clear_front(load(&bytes[origin + at..]), zeros.saturating_sub(at));
+    let mut rest = bytes;
+    for strip in strips(rows) {
+        let (at, height) = (strip.at, strip.bottom + 1);
+        let (data, step, indent) = if rows.arranged {
+            let data;
+            (data, rest) = rest.split_at(height * WORD);
+            (data.as_ptr(), WORD.wrapping_neg(), 0)
+        } else {
+            (
+                bytes.as_ptr().wrapping_add(strip.origin + at),
+                strip.step,
+                indent,
+            )
+        };
         let walk = Walk {
-            rows: bottom + 1,
-            data: bytes.as_ptr().wrapping_add(origin + at),
+            rows: height,
+            data,
             step,
             indent,
-            tables: tables.as_ptr().wrapping_add(bottom * pairs + first),
+            tables: tables.as_ptr().wrapping_add(strip.bottom * pairs + first),
             table_step: pairs * TABLE,
         };
-        // SAFETY: the walk visits byte `at` of rows `bottom` to 0. All of `Rows` lies within
-        // `bytes`, and at + 32 <= width. Each row has `pairs` tables, and first + PAIRS <= pairs.
-        let mut strip = unsafe { sum_strip::<PAIRS>(lowest, walk) };
-        if ADD && at < unfinished {
-            for sum in strip[..PAIRS].as_flattened_mut() {
-                *sum = clear_front(*sum, unfinished - at);
+        // SAFETY: the walk visits the words just split off, or else byte `at` of rows `bottom` to 0,
+        // where all of `Rows` lies within `bytes` and at + 32 <= width. Each of the `count` rows
+        // has `pairs` tables, and first + PAIRS <= pairs.
+        let mut products = unsafe {
+            let lowest = clear_front(
+                _mm256_loadu_si256(data.cast()),
+                strip.zeros.saturating_sub(at),
+            );
+            sum_strip::<PAIRS>(lowest, walk)
+        };
+        if ADD && strip.overlap > 0 {
+            for sum in products[..PAIRS].as_flattened_mut() {
+                *sum = clear_front(*sum, strip.overlap);
             }
         }
-        for (pair, &[low, high]) in strip[..PAIRS].iter().enumerate() {
+        for (pair, &[low, high]) in products[..PAIRS].iter().enumerate() {
             for (vector, product) in (2 * pair..).zip(separate(low, high)) {
                 if vector < vectors {
                     let start = vector * stride + at;
@@ -133,7 +152,7 @@ struct Walk {
 /// `PAIRS` readable tables.
 #[inline]
 #[target_feature(enable = "avx2")]
-unsafe fn sum_strip<const PAIRS: usize>(lowest: __m256i, walk: Walk) -> Strip {
+unsafe fn sum_strip<const PAIRS: usize>(lowest: __m256i, walk: Walk) -> Sums {
     /// The nibble mask, and the factor whose high product is a shift down by four bits.
     #[repr(align(64))]
     struct Constants(#[expect(dead_code, reason = "read by the assembly")] [[u16; 16]; 2]);

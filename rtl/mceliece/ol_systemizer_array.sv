@@ -7,7 +7,7 @@ module ol_systemizer_array #(
   parameter int Size    = 8
 ) (
   input  logic                     clk_i,
-  input  logic                     clear_i,   // the delay lines empty only in 2 Size more steps
+  input  logic                     clear_i,   // wipes the delay lines only if held for a whole passage
   // Change these only while the array is empty
   input  logic [Size-1:0]          active_i,
   input  logic                     replay_i,  // follow record_i rather than the rows
@@ -27,18 +27,26 @@ module ol_systemizer_array #(
   assign row_o   = rows[Size];
 
   for (genvar i = 0; i < Size; i++) begin : gen_stage
-    logic [Bits-1:0] replayed, element;
+    // Without a reset, these two delay lines fit shift-register LUTs.
+    logic [Bits-1:0]               replayed, element;
+    logic [Bits*Step*(Size-i)-1:0] deskew_q;
+
+    if (i == 0) begin : gen_no_skew
+      assign replayed = record_i[Bits-1:0];
+    end else begin : gen_skew
+      logic [Bits*Step*i-1:0] skew_q;
+      always_ff @(posedge clk_i) skew_q <= {record_i[Bits*i+:Bits], skew_q[Bits*Step*i-1:Bits]};
+      assign replayed = skew_q[Bits-1:0];
+    end
+
     assign element = replay_i ? replayed : rows[i][Bits*i+:Bits];
 
-    ol_delay #(.Width(Bits), .Cycles(Step * i), .Clears(1'b0)) u_skew (
-      .clk_i, .clear_i, .data_i(record_i[Bits*i+:Bits]), .data_o(replayed)
-    );
     ol_systemizer_stage #(.Bits(Bits), .Modulus(Modulus), .Size(Size)) u_stage (
       .clk_i, .clear_i, .active_i(active_i[i]), .element_i(element),
       .tags_i(tags[i]), .row_i(rows[i]), .tags_o(tags[i+1]), .row_o(rows[i+1])
     );
-    ol_delay #(.Width(Bits), .Cycles(Step * (Size - i)), .Clears(1'b0)) u_deskew (
-      .clk_i, .clear_i, .data_i(element), .data_o(record_o[Bits*i+:Bits])
-    );
+
+    always_ff @(posedge clk_i) deskew_q <= {element, deskew_q[Bits*Step*(Size-i)-1:Bits]};
+    assign record_o[Bits*i+:Bits] = deskew_q[Bits-1:0];
   end
 endmodule

@@ -256,18 +256,21 @@ ol_result ol_load_key(ol_core *core, const uint8_t *private_key, size_t size)
     return ol_run(core, OL_CMD_LOAD_KEY, &key, 1, NULL, 0);
 }
 
+static ol_result run_for_two(ol_core *core, uint32_t command, const ol_input *input,
+                             ol_output *first, ol_output *second)
+{
+    ol_output outputs[2] = {*first, *second};
+    ol_result result = ol_run(core, command, input, input != NULL, outputs, 2);
+
+    first->size = outputs[0].size;
+    second->size = outputs[1].size;
+    return result;
+}
+
 ol_result ol_keygen(ol_core *core, ol_output *private_key, ol_output *public_key)
 {
-    ol_output keys[2];
-    ol_result result;
-
     if (private_key == NULL) return ol_run(core, OL_CMD_KEYGEN, NULL, 0, public_key, 1);
-    keys[0] = *private_key;
-    keys[1] = *public_key;
-    result = ol_run(core, OL_CMD_KEYGEN | OL_COMMAND_EXPORT, NULL, 0, keys, 2);
-    private_key->size = keys[0].size;
-    public_key->size = keys[1].size;
-    return result;
+    return run_for_two(core, OL_CMD_KEYGEN | OL_COMMAND_EXPORT, NULL, private_key, public_key);
 }
 
 ol_result ol_sign(ol_core *core, const ol_input *message, ol_output *signature)
@@ -281,6 +284,17 @@ ol_result ol_verify(ol_core *core, const ol_input *signature, const ol_input *pu
     const ol_input packets[3] = {*signature, *public_key, *message};
 
     return ol_run(core, OL_CMD_VERIFY, packets, 3, NULL, 0);
+}
+
+ol_result ol_encap(ol_core *core, const ol_input *public_key, ol_output *ciphertext,
+                   ol_output *secret)
+{
+    return run_for_two(core, OL_CMD_ENCAP, public_key, ciphertext, secret);
+}
+
+ol_result ol_decap(ol_core *core, const ol_input *ciphertext, ol_output *secret)
+{
+    return ol_run(core, OL_CMD_DECAP, ciphertext, 1, secret, 1);
 }
 
 ol_result ol_zeroize(ol_core *core)

@@ -108,6 +108,12 @@ ol_result ol_sign(ol_core *core, const ol_input *message, ol_output *signature);
 ol_result ol_verify(ol_core *core, const ol_input *signature, const ol_input *public_key,
                     const ol_input *message);
 
+/* Both give OL_REJECTED, and no secret, for a set padding bit. A ciphertext that was not made for
+ * the key is no error: it gives an unrelated secret. */
+ol_result ol_encap(ol_core *core, const ol_input *public_key, ol_output *ciphertext,
+                   ol_output *secret);
+ol_result ol_decap(ol_core *core, const ol_input *ciphertext, ol_output *secret);
+
 /* Wipes every secret in the core and waits until that is done. */
 ol_result ol_zeroize(ol_core *core);
 

@@ -71,6 +71,8 @@
 #define OL_CMD_KEYGEN                      2
 #define OL_CMD_SIGN                        3
 #define OL_CMD_VERIFY                      4
+#define OL_CMD_ENCAP                       5
+#define OL_CMD_DECAP                       6
 
 #define OL_ERROR_NONE                      0
 #define OL_ERROR_REJECTED                  1

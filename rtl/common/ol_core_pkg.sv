@@ -6,6 +6,8 @@ package ol_core_pkg;
   localparam logic [3:0] CmdKeygen  = 4'd2;
   localparam logic [3:0] CmdSign    = 4'd3;
   localparam logic [3:0] CmdVerify  = 4'd4;
+  localparam logic [3:0] CmdEncap   = 4'd5;
+  localparam logic [3:0] CmdDecap   = 4'd6;
 
   localparam logic [1:0] ResultOk        = 2'd0;
   localparam logic [1:0] ResultRejected  = 2'd1;  // well-formed input that fails the scheme's check

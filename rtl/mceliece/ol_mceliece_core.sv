@@ -36,8 +36,6 @@ module ol_mceliece_core (
 );
   localparam int M = ol_mceliece_pkg::M, N = ol_mceliece_pkg::N, Rows = ol_mceliece_pkg::Rows;
   localparam int WordBits = ol_config_pkg::WordBits, NH = ol_config_pkg::NH;
-  localparam int PieceBytes = ol_config_pkg::HasKeygen && NH > 64 ? NH / 8 : 8;
-  localparam int PieceCountBits = $clog2(PieceBytes + 1);
   localparam logic [63:0] SyndromePadding = {64{1'b1}} << ((Rows - 1) % 64 + 1);
 
   ol_ram_pkg::wipe_t         wipe;
@@ -55,9 +53,9 @@ module ol_mceliece_core (
   logic [7:0]                error_addr;
   logic [3:0]                bytes, private_phase;
   logic keygen_q, encap_q, decap_q, start_q, restart_q, attempt_q, malformed_q, unconfirmed_q;
-  logic moved, deliver, move_ends, sink_ends, ordering_ready, decoder_ready, packer_ready;
+  logic moved, deliver, move_ends, sink_ends, ordering_ready, decoder_ready, out_ready, output_empty;
   logic attempt, ordered, key_made, key_failed, key_ready, key_repeats, send_key, key_sent;
-  logic key_out_valid, key_out_last, key_wanted, key_in_valid, key_padded, product_valid;
+  logic key_out_valid, key_out_ready, key_out_last, key_wanted, key_in_valid, key_padded, product_valid;
   logic erase, erasing, encoder_erasing, drawing, drawn, set, found, decoded, decodable, accepted;
   logic unused_framing;
 
@@ -97,7 +95,7 @@ module ol_mceliece_core (
     .clear_i(abort_i), .start_pulse_i(start_q),
     .keygen_i(keygen_q), .encap_i(encap_q), .decap_i(decap_q),
     .move_o(move), .moved_pulse_i(moved),
-    .delivered_i(sinks == '0), .drained_i(sinks == '0 && !out_valid_o),
+    .delivered_i(sinks == '0), .drained_i(sinks == '0 && output_empty),
     .attempt_pulse_o(attempt), .key_made_i(key_made), .key_failed_i(key_failed),
     .key_ready_i(key_ready), .send_key_o(send_key), .key_sent_i(key_sent),
     .erase_pulse_o(erase), .erasing_i(erasing || encoder_erasing), .drawing_i(drawing),
@@ -112,19 +110,18 @@ module ol_mceliece_core (
     .key_wanted_i(key_wanted), .key_bytes_i(key_in_bytes), .key_valid_o(key_in_valid),
     .key_data_o(key_in), .product_pulse_i(product_valid), .product_i(product),
     .sinks_o(sinks), .deliver_o(deliver), .ordering_ready_i(ordering_ready),
-    .decoder_ready_i(decoder_ready), .out_ready_i(packer_ready),
+    .decoder_ready_i(decoder_ready), .out_ready_i(out_ready),
     .word_o(word), .bytes_o(bytes), .piece_o(piece), .move_ends_o(move_ends), .sink_ends_o(sink_ends)
   );
 
-  ol_packer #(.UnitBits(8), .InUnits(PieceBytes), .OutUnits(WordBits / 8)) u_packer (
-    .clk_i, .out_valid_o, .out_ready_i, .out_data_o, .out_last_o,
-    .clear_i    (abort_i),
-    .in_valid_i (sinks.out ? deliver : key_out_valid),
-    .in_ready_o (packer_ready),
-    .in_data_i  (sinks.out ? (8 * PieceBytes)'(word) : (8 * PieceBytes)'(key_out)),
-    .in_count_i (sinks.out ? PieceCountBits'(bytes) : PieceCountBits'(key_out_bytes)),
-    .in_last_i  (sinks.out ? sink_ends : key_out_last),
-    .out_count_o(out_bytes_o)
+  // The key reader stops only a cycle after an abort, with restart_q.
+  ol_mceliece_output #(.WordBits(WordBits), .KeyBits(NH), .HasKeys(ol_config_pkg::HasKeygen)) u_output (
+    .clk_i, .out_valid_o, .out_ready_i, .out_data_o, .out_bytes_o, .out_last_o,
+    .clear_i(abort_i || restart_q), .empty_o(output_empty),
+    .word_waiting_i(sinks.out), .word_valid_i(sinks.out && deliver), .word_ready_o(out_ready),
+    .word_i(word), .word_bytes_i(bytes), .word_last_i(sink_ends),
+    .key_valid_i(key_out_valid), .key_ready_o(key_out_ready), .key_i(key_out),
+    .key_bytes_i(key_out_bytes), .key_last_i(key_out_last)
   );
 
   if (ol_mceliece_pkg::HasPrivateKey) begin : gen_private
@@ -135,14 +132,14 @@ module ol_mceliece_core (
       .word_i(word), .piece_i(piece), .move_ends_i(move_ends),
       .ordered_o(ordered), .made_o(key_made), .failed_o(key_failed), .ready_o(key_ready),
       .repeats_o(key_repeats), .send_i(send_key), .out_valid_o(key_out_valid),
-      .out_ready_i(packer_ready && !sinks.out), .out_data_o(key_out), .out_bytes_o(key_out_bytes),
+      .out_ready_i(key_out_ready), .out_data_o(key_out), .out_bytes_o(key_out_bytes),
       .out_last_o(key_out_last), .sent_o(key_sent),
       .error_valid_o(found), .error_position_o(found_position), .decoded_o(decoded),
       .accepted_o(decodable)
     );
   end else begin : gen_no_private
     logic unused_by_private;
-    assign unused_by_private = ^{attempt_q, piece, send_key};
+    assign unused_by_private = ^{attempt_q, piece, send_key, key_out_ready};
     assign {private_phase, ordering_ready, decoder_ready, ordered, key_made, key_failed} = '0;
     assign {key_ready, key_repeats, key_out_valid, key_out, key_out_bytes, key_out_last} = '0;
     assign {key_sent, found, found_position, decoded, decodable} = '0;

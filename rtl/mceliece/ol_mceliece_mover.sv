@@ -46,14 +46,15 @@ module ol_mceliece_mover #(
   logic [StoreBits-1:0]      read_addr, write_addr_q;
   logic [63:0]               word, mask, stored, squeezed;
   logic last_piece, move_ends, available, room, take, from_bus, encoding, use_errors, use_store;
-  logic flush_q, restart_hash_q, bus_valid, bus_ready, absorb_ready, squeezed_valid, unused_addr;
+  logic at_last_q, flush_q, restart_hash_q, bus_valid, bus_ready;
+  logic absorb_ready, squeezed_valid, unused_addr;
 
   assign source       = move_i.source;
   assign from_bus     = source.in || source.entropy;
   assign encoding     = source.encoder && ol_config_pkg::HasEncap;
   assign use_errors   = source.errors && (accepted_i || !source.store);
   assign use_store    = (source.store && !use_errors) || (move_i.sinks.confirm && ol_config_pkg::Confirmation);
-  assign last_piece   = piece_q == move_i.last_piece;
+  assign last_piece   = at_last_q || move_i.single;
   assign move_ends    = last_piece || (move_i.shuffles && ordered_i);
   assign bytes        = last_piece ? move_i.tail : move_i.width;
   assign read_addr    = move_i.store_addr[StoreBits-1:0] + piece_q[StoreBits-1:0];
@@ -112,7 +113,7 @@ module ol_mceliece_mover #(
 
   always_ff @(posedge clk_i)
     if (clear_i) begin
-      {piece_q, moved_pulse_o, flush_q, restart_hash_q, write_addr_q} <= '0;
+      {piece_q, at_last_q, moved_pulse_o, flush_q, restart_hash_q, write_addr_q} <= '0;
       {sinks_o, word_o, bytes_o, piece_o, move_ends_o, sink_ends_o} <= '0;
     end else begin
       moved_pulse_o  <= take && move_ends;
@@ -122,7 +123,8 @@ module ol_mceliece_mover #(
       if (take) begin
         {word_o, bytes_o, piece_o, write_addr_q} <= {word & mask, bytes, piece_q[8:0], read_addr};
         {move_ends_o, sink_ends_o} <= {move_ends, move_ends && move_i.ends_sink};
-        piece_q <= move_ends ? '0 : piece_q + 1'b1;
+        piece_q   <= move_ends ? '0 : piece_q + 1'b1;
+        at_last_q <= !move_ends && piece_q == move_i.last_but_one;  // ahead, for the handshakes
       end
     end
 endmodule

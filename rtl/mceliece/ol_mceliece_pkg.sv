@@ -63,7 +63,8 @@ package ol_mceliece_pkg;
     sources_t    source;       // zero for no move
     sinks_t      sinks;
     logic [8:0]  store_addr;
-    logic [16:0] last_piece;
+    logic        single;       // there is only the last piece
+    logic [16:0] last_but_one;
     logic [3:0]  width;
     logic [3:0]  tail;
     logic [1:0]  literal;

@@ -42,15 +42,15 @@ module ol_mceliece_program (
     HashVerdict, HashPreimage, HashSyndrome, HashConfirmation, SendSecret, Finish
   } step_e;
 
-  // {last_piece, width, tail} for some bytes, in pieces of `width`
-  function automatic logic [24:0] shape(input int bytes, input int width);
-    shape = {17'((bytes - 1) / width), 4'(width), 4'((bytes - 1) % width + 1)};
+  // {single, last_but_one, width, tail} for some bytes, in pieces of `width`
+  function automatic logic [25:0] shape(input int bytes, input int width);
+    shape = {bytes <= width, 17'((bytes - 1) / width - 1), 4'(width), 4'((bytes - 1) % width + 1)};
   endfunction
 
   step_e                  step_q, following;
   ol_mceliece_pkg::move_t move;
   logic [AttemptBits-1:0] attempt_q;
-  logic [24:0]            size;
+  logic [25:0]            size;
   logic                   advance, failed, exhausted;
 
   assign failed     = step_q == AwaitKey ? key_failed_i : step_q == AwaitDraw && !drawn_i;
@@ -197,7 +197,7 @@ module ol_mceliece_program (
       SendSecret: {move.source.hash, move.sinks.out, move.ends_source, move.ends_sink} = '1;
       default: ;
     endcase
-    {move.last_piece, move.width, move.tail} = size;
+    {move.single, move.last_but_one, move.width, move.tail} = size;
   end
 
   always_ff @(posedge clk_i)

@@ -149,7 +149,9 @@ def simulate(
                 "passed": measured.passed,
                 "load_key_cycles": cycles.pop("load_key", None),
                 "cycles": cycles,
-                "phases": {name: measured.phases[name] for name in cycles if phases},
+                "phases": {
+                    name: measured.phases[name] for name in cycles if name in measured.phases
+                },
             }
         )
     elif measured.passed:
@@ -168,5 +170,9 @@ def _print_cycles(measured: "Measurement") -> None:
         for phase in next(iter(measured.phases.values()), {})
     ]
     rows = [row for row in rows if any(row[1:])]
-    rows.append(["total", *(f"{cycles:,}" for cycles in measured.cycles.values())])
-    print_table(["cycles", *measured.cycles], rows, "<" + ">" * len(measured.cycles))
+    totals = dict(measured.cycles)
+    mean = totals.pop("keygen_mean", None)
+    rows.append(["total", *(f"{cycles:,}" for cycles in totals.values())])
+    print_table(["cycles", *totals], rows, "<" + ">" * len(totals))
+    if mean:
+        print(f"\nkeygen_mean, with the usual share of failed attempts: {mean:,}")

@@ -7,12 +7,12 @@ from itertools import combinations
 
 from offlattice.catalogue import Entry
 from offlattice.errors import InvalidSetting, UnsupportedOperation
-from offlattice.hardware import mayo
+from offlattice.hardware import mayo, mceliece
 from offlattice.hardware.design import Core, Family, Setting, Value
 
 DEFAULT_PRESET = "balanced"
 
-_FAMILIES: dict[str, Family] = {"mayo": mayo}
+_FAMILIES: dict[str, Family] = {"mayo": mayo, "mceliece": mceliece}
 
 
 def has_core(entry: Entry) -> bool:
@@ -22,14 +22,14 @@ def has_core(entry: Entry) -> bool:
 
 def settings(entry: Entry) -> tuple[Setting, ...]:
     """Return every setting of a scheme's core."""
-    family = _family(entry)
+    operations = _operations(entry)
     subsets = [
         "+".join(subset)
-        for size in range(1, len(family.OPERATIONS) + 1)
-        for subset in combinations(family.OPERATIONS, size)
+        for size in range(1, len(operations) + 1)
+        for subset in combinations(operations, size)
     ]
     return (
-        *family.settings(entry),
+        *_family(entry).settings(entry),
         Setting("stream_bits", "width of the AXI streams", (32, 64, 128, 256)),
         Setting("operations", "what the core can do; the rest is left out", subsets),
     )
@@ -38,7 +38,7 @@ def settings(entry: Entry) -> tuple[Setting, ...]:
 def presets(entry: Entry) -> dict[str, dict[str, Value]]:
     """Return each preset's value for every setting."""
     family = _family(entry)
-    everything = "+".join(family.OPERATIONS)
+    everything = "+".join(_operations(entry))
     return {name: row | {"operations": everything} for name, row in family.presets(entry).items()}
 
 
@@ -71,8 +71,15 @@ def configure(
             f"{name!r} cannot name a core; use a lower-case letter, then at most 63 lower-case "
             "letters, digits and underscores"
         )
-    design = _family(entry).design(entry, values)
-    return Core(entry=entry, preset=preset, values=values, design=design, name=name)
+    family = _family(entry)
+    return Core(
+        entry=entry,
+        preset=preset,
+        values=values,
+        design=family.design(entry, values),
+        name=name,
+        refusals=family.refusals(entry),
+    )
 
 
 def _family(entry: Entry) -> Family:
@@ -81,11 +88,19 @@ def _family(entry: Entry) -> Family:
     return _FAMILIES[entry.family]
 
 
+def _operations(entry: Entry) -> list[str]:
+    family = _family(entry)
+    return [name for name in family.OPERATIONS if name not in family.refusals(entry)]
+
+
 def _choice(entry: Entry, name: str, value: Value) -> Value:
     known = {setting.name: setting for setting in settings(entry)}
     if name not in known:
         raise InvalidSetting(f"{entry.name} has no setting {name!r}; it has {', '.join(known)}")
     parts = sorted(part.strip() for part in str(value).lower().split("+"))
+    for operation, reason in _family(entry).refusals(entry).items():
+        if name == "operations" and operation in parts:
+            raise InvalidSetting(reason)
     for choice in known[name].choices:
         if sorted(str(choice).split("+")) == parts:
             return choice

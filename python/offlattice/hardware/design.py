@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
@@ -28,7 +28,8 @@ class Setting:
     def span(self) -> str:
         """The choices, for people."""
         if isinstance(self.choices, range) and len(self.choices) > 2:
-            return f"{self.choices[0]} to {self.choices[-1]}"
+            steps = f" in steps of {self.choices.step}" if self.choices.step > 1 else ""
+            return f"{self.choices[0]} to {self.choices[-1]}{steps}"
         return ", ".join(map(str, self.choices))
 
 
@@ -51,6 +52,7 @@ class Command:
     outputs: tuple[Packet, ...] = ()
     needs_key: bool = False
     replaces_key: bool = False
+    phases: Sequence[int] | None = None  # the only values of phase_o that it shows, if known
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,9 @@ class Family(Protocol):
 
     OPERATIONS: tuple[str, ...]
 
+    def refusals(self, entry: Entry) -> dict[str, str]:
+        """Return the operations that no core of this set has, each with its reason."""
+
     def settings(self, entry: Entry) -> tuple[Setting, ...]:
         """Return the family's own settings."""
 
@@ -98,6 +103,7 @@ class Core:
     values: Mapping[str, Value]
     design: Design
     name: str  # takes the place of `ol` in the names of its modules and files
+    refusals: Mapping[str, str] = field(default_factory=dict)  # see `Family`
 
     @property
     def top(self) -> str:
@@ -129,6 +135,7 @@ class Core:
             if command.code == code:
                 return command
         raise UnsupportedOperation(
-            f"this core was built with operations={self.values['operations']}; "
+            self.refusals.get(code.name.lower())
+            or f"this core was built with operations={self.values['operations']}; "
             f"add {code.name.lower()} to that setting"
         )

@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from hmac import compare_digest
 
-from offlattice.catalogue import Entry
+from offlattice.catalogue import Entry, Kind, mceliece_parameters
 from offlattice.engine import Message, PrivateHandle, PublicHandle, Rng, chunks
-from offlattice.errors import CoreError, InputError, SigningFailed
+from offlattice.errors import CoreError, InputError, InvalidCiphertext, InvalidKey, SigningFailed
 from offlattice.hardware import cores
 from offlattice.hardware.design import Value
 from offlattice.hardware.registers import Code, Result
@@ -22,6 +23,7 @@ class RtlEngine:
         self._lock = threading.Lock()
         self._thread = threading.local()
         self._slot: object = None  # the token of the key that the core holds
+        self._private = _Decapsulator if entry.kind is Kind.KEM else _Signer
 
     @property
     def last_cycles(self) -> int | None:
@@ -30,14 +32,18 @@ class RtlEngine:
 
     def generate(self, rng: Rng, /) -> PrivateHandle:
         token = object()
-        private, public = self.run(Code.KEYGEN, rng=rng, key=(token, b""), export=True).outputs
-        return _Private(self, token, private, public)
+        private, public = self.keygen(rng, token)
+        return self._private(self, token, private, public)
 
     def load_private(self, raw: bytes, /) -> PrivateHandle:
-        return _Private(self, object(), raw, None)
+        return self._private(self, object(), raw, None)
 
     def load_public(self, raw: bytes, /) -> PublicHandle:
         return _Public(self, raw)
+
+    def keygen(self, rng: Rng, token: object) -> tuple[bytes, ...]:
+        """Make a key that stays in the slot under `token`, and return both exported halves."""
+        return self.run(Code.KEYGEN, rng=rng, key=(token, b""), export=True).outputs
 
     def run(
         self,
@@ -47,9 +53,9 @@ class RtlEngine:
         rng: Rng | None = None,
         key: tuple[object, bytes] = (None, b""),
         export: bool = False,
-        allowed: Result = Result.OK,
+        allowed: Sequence[Result] = (),
     ) -> Outcome:
-        """Run a command that ends in OK or `allowed`. `key` is a token and the private key."""
+        """Run a command that ends in OK or as `allowed`. `key` is a token and the private key."""
         command = self.core.command(code)
         token, private = key
         with self._turn() as simulator:
@@ -82,12 +88,12 @@ class RtlEngine:
                 self._thread.inside = False
 
 
-def _expect(code: Code, outcome: Outcome, allowed: Result = Result.OK) -> None:
-    if outcome.result not in (Result.OK, allowed):
+def _expect(code: Code, outcome: Outcome, allowed: Sequence[Result] = ()) -> None:
+    if outcome.result not in (Result.OK, *allowed):
         raise CoreError(f"the core ended {code.name} with {outcome.result.name}; please report it")
 
 
-class _Private:
+class _Signer:
     def __init__(self, engine: RtlEngine, token: object, raw: bytes, public: bytes | None) -> None:
         self._engine = engine
         self._key = (token, raw)
@@ -100,16 +106,47 @@ class _Private:
     def public_bytes(self) -> bytes:
         if self._public is None:
             # The private key is the seed, so the core can grow the same pair again.
-            outcome = self._engine.run(Code.KEYGEN, rng=lambda _: self._raw, key=self._key)
-            (self._public,) = outcome.outputs
+            _, self._public = self._engine.keygen(lambda _: self._raw, self._key[0])
         return self._public
 
     def sign(self, message: Message, rng: Rng, /) -> bytes:
         outcome = self._engine.run(
-            Code.SIGN, [chunks(message)], rng=rng, key=self._key, allowed=Result.EXHAUSTED
+            Code.SIGN, [chunks(message)], rng=rng, key=self._key, allowed=[Result.EXHAUSTED]
         )
         if outcome.result is Result.EXHAUSTED:
             raise SigningFailed("every signing attempt failed; sign again with fresh randomness")
+        return outcome.outputs[0]
+
+
+class _Decapsulator:
+    def __init__(self, engine: RtlEngine, token: object, raw: bytes, public: bytes | None) -> None:
+        self._engine = engine
+        self._code = mceliece_parameters(engine.core.entry)
+        self._raw = self._code.expand(raw)  # the core exports the short key and loads the full one
+        self._key = (token, self._raw)
+        self._public = public
+
+    def private_bytes(self) -> bytes:
+        return self._raw
+
+    def public_bytes(self) -> bytes:
+        if self._public is None:
+            seed = self._raw[: self._code.seed_bytes]
+            short, public = self._engine.keygen(lambda _: seed, object())
+            if not compare_digest(self._code.expand(short), self._raw):
+                raise InvalidKey(
+                    "the private key did not grow from its own seed, so the core cannot "
+                    "find its public key; use the cpu engine"
+                )
+            self._public = public
+        return self._public
+
+    def decapsulate(self, ciphertext: bytes, /) -> bytes:
+        outcome = self._engine.run(
+            Code.DECAP, [ciphertext], key=self._key, allowed=[Result.REJECTED]
+        )
+        if outcome.result is Result.REJECTED:
+            raise InvalidCiphertext("a padding bit of the ciphertext is set; it has been damaged")
         return outcome.outputs[0]
 
 
@@ -120,4 +157,14 @@ class _Public:
 
     def verify(self, signature: bytes, message: Message, /) -> bool:
         inputs = (signature, self._raw, chunks(message))
-        return self._engine.run(Code.VERIFY, inputs, allowed=Result.REJECTED).result is Result.OK
+        return self._engine.run(Code.VERIFY, inputs, allowed=[Result.REJECTED]).result is Result.OK
+
+    def encapsulate(self, rng: Rng, /) -> tuple[bytes, bytes]:
+        allowed = [Result.REJECTED, Result.EXHAUSTED]
+        outcome = self._engine.run(Code.ENCAP, [self._raw], rng=rng, allowed=allowed)
+        if outcome.result is Result.REJECTED:
+            raise InvalidKey("a padding bit of the public key is set; it has been damaged")
+        if outcome.result is Result.EXHAUSTED:
+            raise InputError("no draw gave an error vector; check that rng is random")
+        ciphertext, secret = outcome.outputs
+        return secret, ciphertext

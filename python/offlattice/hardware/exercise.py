@@ -1,13 +1,21 @@
 """Commands for a core, each with the answer that the software gives."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import count
+from typing import TypeAlias
 
+from offlattice import catalogue
+from offlattice.catalogue import Kind
 from offlattice.cpu import CpuEngine
 from offlattice.hardware.design import Core
 from offlattice.hardware.registers import Code, Result
+from offlattice.keys import Scheme
 
 MESSAGE_BYTES = 32
+
+_Fixed: TypeAlias = Callable[[str, int], bytes]
 
 
 @dataclass(frozen=True)
@@ -33,20 +41,66 @@ def steps(core: Core, variant: int = 0) -> list[Step]:
     def fixed(label: str, size: int) -> bytes:
         return hashlib.shake_256(f"{entry.name} {variant} {label}".encode()).digest(size)
 
-    # Two keys, so that signing cannot pass on what key generation has left behind.
-    software = CpuEngine(entry)
-    seed = fixed("seed", entry.seed_bytes)
-    made = software.generate(lambda _: seed)
-    key = software.generate(lambda size: fixed("other seed", size))
-    message, randomizer = fixed("message", MESSAGE_BYTES), fixed("randomizer", entry.seed_bytes)
-    signature = key.sign(message, lambda _: randomizer)
-    signed = (signature, key.public_bytes())
-    pair = (made.private_bytes(), made.public_bytes())
-    everything = [
-        Step("make a key", Code.KEYGEN, entropy=seed, outputs=pair, export=True),
-        Step("load a key", Code.LOAD_KEY, (key.private_bytes(),)),
+    everything = _STEPS[entry.kind](Scheme(entry, CpuEngine(entry)), fixed)
+    return [step for step in everything if core.has(step.code)]
+
+
+def unlucky_keygen(core: Core) -> Step | None:
+    """Return a key generation with failed attempts, if the scheme and the core have one."""
+    size = core.entry.short_private_key_bytes
+    if not (size and core.has(Code.KEYGEN)):
+        return None
+    software = Scheme(core.entry, CpuEngine(core.entry))
+    seeds = (number.to_bytes(software.seed_size, "little") for number in count())
+    made = (_keygen(software, seed, size) for seed in seeds)
+    return next(step for step in made if not step.outputs[0].startswith(step.entropy))
+
+
+def _keygen(software: Scheme, seed: bytes, exported_bytes: int) -> Step:
+    key = software.from_seed(seed)
+    pair = (key.private_bytes_raw()[:exported_bytes], key.public_key().public_bytes_raw())
+    return Step("make a key", Code.KEYGEN, entropy=seed, outputs=pair, export=True)
+
+
+# Each kind loads a second key, so that nothing can pass on what key generation has left behind.
+
+
+def _signature_steps(software: Scheme, fixed: _Fixed) -> list[Step]:
+    size = software.seed_size
+    key = software.from_seed(fixed("other seed", size))
+    message, randomizer = fixed("message", MESSAGE_BYTES), fixed("randomizer", size)
+    signature = key.sign(message, rng=lambda _: randomizer)
+    signed = (signature, key.public_key().public_bytes_raw())
+    return [
+        _keygen(software, fixed("seed", size), size),
+        Step("load a key", Code.LOAD_KEY, (key.private_bytes_raw(),)),
         Step("sign", Code.SIGN, (message,), randomizer, (signature,)),
         Step("verify", Code.VERIFY, (*signed, message)),
         Step("reject a forgery", Code.VERIFY, (*signed, message[::-1]), result=Result.REJECTED),
     ]
-    return [step for step in everything if core.has(step.code)]
+
+
+def _kem_steps(software: Scheme, fixed: _Fixed) -> list[Step]:
+    """Use the seed and the draw that succeeded in software, so that the core needs one attempt."""
+    size = software.seed_size
+    seed = software.from_seed(fixed("seed", size)).private_bytes_raw()[:size]
+    key = software.from_seed(fixed("other seed", size))
+    draws: list[bytes] = []
+
+    def draw(size: int) -> bytes:
+        draws.append(fixed(f"draw {len(draws)}", size))
+        return draws[-1]
+
+    secret, ciphertext = key.public_key().encapsulate(rng=draw)
+    changed = bytes([ciphertext[0] ^ 1]) + ciphertext[1:]
+    public = key.public_key().public_bytes_raw()
+    return [
+        _keygen(software, seed, catalogue.lookup(software.name).short_private_key_bytes),
+        Step("load a key", Code.LOAD_KEY, (key.private_bytes_raw(),)),
+        Step("encapsulate", Code.ENCAP, (public,), draws[-1], (ciphertext, secret)),
+        Step("decapsulate", Code.DECAP, (ciphertext,), outputs=(secret,)),
+        Step("reject implicitly", Code.DECAP, (changed,), outputs=(key.decapsulate(changed),)),
+    ]
+
+
+_STEPS = {Kind.SIGNATURE: _signature_steps, Kind.KEM: _kem_steps}

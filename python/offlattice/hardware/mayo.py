@@ -24,6 +24,11 @@ _PHASES = (
 )
 
 
+def refusals(entry: Entry) -> dict[str, str]:
+    """Return nothing: every set has every operation."""
+    return {}
+
+
 def settings(entry: Entry) -> tuple[Setting, ...]:
     """Return the settings that only MAYO has."""
     mayo = mayo_parameters(entry)

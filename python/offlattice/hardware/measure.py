@@ -11,6 +11,7 @@ from offlattice.hardware.registers import Register, Result
 from offlattice.hardware.simulator import Outcome, Simulator
 
 LAST_BEATS = "last beats"  # the core has finished, and its output is leaving the shell
+MEAN_FAILURES = 2.46  # before a random square matrix over GF(2) is regular
 _MOST_VARIANTS = 16
 
 
@@ -49,6 +50,14 @@ def simulate(core: Core, *, phases: bool = False) -> Measurement:
                 measured.failures.append("no command got through in one attempt")
             if measured.failures or not retried:
                 break
+        if measured.passed and (unlucky := exercise.unlucky_keygen(core)):
+            outcome = _run(simulator, unlucky)
+            if failure := _failure(unlucky, outcome):
+                measured.failures.append(failure)
+            else:
+                once = measured.cycles["keygen"]
+                failed = (outcome.cycles - once) / outcome.retries
+                measured.cycles["keygen_mean"] = round(once + MEAN_FAILURES * failed)
     return measured
 
 
@@ -72,9 +81,10 @@ def _failure(step: Step, outcome: Outcome) -> str | None:
 
 
 def _phases(simulator: Simulator, step: Step, total: int) -> dict[str, int]:
-    spent = {}
-    for number, phase in enumerate(simulator.core.design.phases):
+    names = simulator.core.design.phases
+    spent = dict.fromkeys(names, 0)
+    for number in simulator.core.command(step.code).phases or range(len(names)):
         simulator.write(Register.PHASE_SELECT, number)
         _run(simulator, step)
-        spent[phase] = simulator.read(Register.PHASE_CYCLES)
+        spent[names[number]] = simulator.read(Register.PHASE_CYCLES)
     return spent | {LAST_BEATS: total - sum(spent.values())}

@@ -29,6 +29,8 @@ class Code(IntEnum):
     KEYGEN = 2
     SIGN = 3
     VERIFY = 4
+    ENCAP = 5
+    DECAP = 6
 
 
 EXPORT = 1 << 8

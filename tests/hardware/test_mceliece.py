@@ -1,0 +1,429 @@
+"""The Classic McEliece core against the software, through the driver and the AXI ports."""
+
+import hashlib
+import itertools
+import random
+import struct
+from dataclasses import replace
+
+import pytest
+
+import offlattice
+from offlattice import catalogue, errors, kat
+from offlattice.hardware import cores, exercise, lint, measure
+from offlattice.hardware.exercise import Step
+from offlattice.hardware.model import Probe
+from offlattice.hardware.registers import Code, Register, Result
+from offlattice.hardware.simulator import Stalls
+
+from .ports import STALLS, Event, Ports
+from .samples import check, check_all, perform
+
+# Neither the ciphertext nor a row of the public key fills its last byte, and n < q.
+TINY = "niederreiter-7-10-104"
+TINY_SETTINGS = {"nh": 16, "nr": 2, "poly_multipliers": 6, "stream_bits": 32}
+KEM = {"operations": "encap+decap"}
+KEYGEN = {"operations": "keygen"}
+full = pytest.mark.full
+
+
+def kem_core(scheme, preset=None, **changes):
+    return cores.configure(catalogue.lookup(scheme), preset, changes)
+
+
+def tiny_core():
+    return kem_core(TINY, "small", **TINY_SETTINGS)
+
+
+def tiny_scheme():
+    return offlattice.scheme(
+        TINY, engine="rtl", preset="small", settings=TINY_SETTINGS, insecure=True
+    )
+
+
+def software(scheme=TINY):
+    return offlattice.scheme(scheme, insecure=True)
+
+
+def loading(key):
+    return Step("load", Code.LOAD_KEY, (key.private_bytes_raw(),))
+
+
+@pytest.fixture
+def core():
+    with Ports(tiny_core()) as ports:
+        yield ports
+
+
+def test_known_answers_with_failed_attempts_and_draws():
+    assert list(kat.response_file(tiny_scheme(), 20)) == list(kat.response_file(software(), 20))
+
+
+@full
+@pytest.mark.parametrize(
+    ("scheme", "preset"),
+    [
+        ("mceliece348864", "balanced"),
+        ("mceliece348864pc", "small"),
+        ("mceliece460896", "fast"),
+        ("mceliece6688128pc", "fast"),
+        ("mceliece6960119", "fast"),
+        ("mceliece8192128", "fast"),
+        ("niederreiter-11-50-2048", "balanced"),
+        ("niederreiter-13-128-8192", "fast"),
+        ("niederreiter-14-20-1000", "balanced"),
+    ],
+)
+def test_known_answers_at_every_size(scheme, preset):
+    hardware = offlattice.scheme(scheme, engine="rtl", preset=preset, insecure=True)
+    assert list(kat.response_file(hardware, 1)) == list(kat.response_file(software(scheme), 1))
+
+
+@pytest.mark.parametrize(
+    ("scheme", "preset", "changes", "most"),
+    [
+        (
+            "mceliece348864",
+            "balanced",
+            {},
+            {"keygen_mean": 800_000, "encap": 18_000, "decap": 25_000},
+        ),
+        pytest.param("mceliece6960119", "fast", KEM, {"decap": 14_000}, marks=full),
+        *(
+            pytest.param("niederreiter-13-119-6960", preset, KEYGEN, most, marks=full)
+            for preset, most in (
+                ("small", {"keygen": 11_121_220}),
+                ("balanced", {"keygen": 3_062_942}),
+                ("fast", {"keygen": 896_052, "keygen_mean": 1_300_000}),
+            )
+        ),
+    ],
+)
+def test_cycles(scheme, preset, changes, most):
+    measured = measure.simulate(kem_core(scheme, preset, **changes))
+    assert measured.passed
+    for operation, cycles in most.items():
+        assert measured.cycles[operation] <= cycles, operation
+
+
+def test_the_phases_of_each_command_account_for_its_cycles():
+    measured = measure.simulate(tiny_core(), phases=True)
+    assert measured.cycles["keygen_mean"] > measured.cycles["keygen"]
+    assert measured.phases.keys() == {"keygen", "load_key", "encap", "decap"}
+    assert all(0 <= spent[measure.LAST_BEATS] < 12 for spent in measured.phases.values())
+
+
+def test_random_stalls_from_a_random_state():
+    with Ports(tiny_core(), seed=7) as core:
+        for variant, stalls in enumerate((STALLS, Stalls(output=90), Stalls(input=90))):
+            core.configure(stalls, driver_feeds_entropy=variant == 0)
+            check_all(core, variant)
+            check(core, exercise.unlucky_keygen(core.core))
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=full) for n in range(1, 25))])
+def test_random_parameters_and_settings(seed):
+    chance = random.Random(seed)
+    m = chance.randrange(4, 10)
+    t = chance.randrange(2, min(((1 << m) - 1) // m, 12) + 1)
+    n = chance.randrange(m * t // 8 * 8 + 8, (1 << m) + 1, 8)
+    entry = catalogue.lookup(f"niederreiter-{m}-{t}-{n}")
+    settings = {s.name: chance.choice(s.choices[:12]) for s in cores.settings(entry)}
+    chosen = cores.configure(entry, None, settings)
+    assert lint.warnings(chosen) == ""
+    with Ports(chosen, seed=seed) as core:
+        check_all(core)
+        core.configure(STALLS)
+        check_all(core, 1)
+        for code in Code:
+            if not chosen.has(code):
+                assert core.run(code).result is Result.UNKNOWN_COMMAND
+
+
+def zero_position(code, private_key):
+    """The position whose support element is zero. It may lie outside the code."""
+    q, ordering = 1 << code.m, private_key[40 + 2 * code.t :]
+    if code.niederreiter:
+        return struct.unpack_from(f"<{q}H", ordering).index(0)
+    place, bits = 0, int.from_bytes(ordering, "little")
+    for layer in range(2 * code.m - 1):
+        distance = 1 << min(layer, 2 * code.m - 2 - layer)
+        switch = place % distance + place // (2 * distance) * distance
+        place ^= distance * (bits >> layer * q // 2 + switch & 1)
+    return place
+
+
+def encode(code, public_key, positions):
+    """Return the ciphertext of any error vector, and the secret if it were accepted."""
+    error, rows = sum(1 << position for position in positions), code.m * code.t
+    size = len(public_key) // rows
+    syndrome = error % (1 << rows)
+    for i in range(rows):
+        row = int.from_bytes(public_key[size * i : size * (i + 1)], "little")
+        syndrome ^= (row & error >> rows).bit_count() % 2 << i
+    vector = error.to_bytes(code.n // 8, "little")
+    ciphertext = syndrome.to_bytes(-(-rows // 8), "little")
+    if code.confirmation:
+        ciphertext += hashlib.shake_256(b"\2" + vector).digest(32)
+    return ciphertext, hashlib.shake_256(b"\1" + vector + ciphertext).digest(32)
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        tiny_core(),
+        kem_core("mceliece348864", "balanced"),
+        pytest.param(kem_core("mceliece6960119", "fast", **KEM), marks=full),
+        *(
+            pytest.param(kem_core(f"mceliece{size}", "balanced", **KEM), marks=full)
+            for size in ("348864f", "460896pcf", "6688128f", "6960119pcf", "8192128pcf")
+        ),
+    ],
+    ids=lambda chosen: chosen.entry.name,
+)
+def test_edge_cases_of_decoding_all_take_the_same_cycles(chosen):
+    code, chance = catalogue.mceliece_parameters(chosen.entry), random.Random(0)
+    t, n, rows = code.t, code.n, code.m * code.t
+    keys = (software(chosen.entry.name).from_seed(bytes([seed] * 32)) for seed in range(256))
+    key = next(key for key in keys if zero_position(code, key.private_bytes_raw()) < n)
+    private, public = key.private_bytes_raw(), key.public_key().public_bytes_raw()
+    zero = zero_position(code, private)
+    others = chance.sample([j for j in range(n) if j != zero], t + 1)
+    patterns = [others[:t], [zero, *others[: t - 1]], range(t), range(n - t, n)]
+    patterns += [range(rows - 1, rows - 1 + t), [], [zero], others[: t - 1], others]
+    patterns += [[zero, *others[: t - 2]], [zero, *others[:t]]]
+    cases = []
+    for positions in patterns:
+        ciphertext, secret = encode(code, public, positions)
+        cases.append((ciphertext, secret if len(positions) == t else None))
+    if code.confirmation:
+        cases += [(cases[0][0][:-1] + bytes([cases[0][0][-1] ^ 128]), None)]
+
+    with Ports(chosen) as core:
+        check(core, exercise.steps(chosen)[-3])  # encapsulation, which every one of these has
+        check(core, loading(key))
+        cycles = set()
+        for ciphertext, secret in cases:
+            rejection = hashlib.shake_256(b"\0" + private[-n // 8 :] + ciphertext).digest(32)
+            step = Step("decap", Code.DECAP, (ciphertext,), outputs=(secret or rejection,))
+            assert key.decapsulate(ciphertext) == step.outputs[0]
+            cycles.add(check(core, step).cycles)
+    assert len(cycles) == 1
+
+
+def test_random_ciphertexts_give_the_software_s_secrets(core):
+    """At this size many have a locator with roots outside the support, or too few of them."""
+    chance = random.Random(0)
+    for seed in range(4):
+        key = software().from_seed(bytes([seed] * 32))
+        check(core, loading(key))
+        code = catalogue.mceliece_parameters(core.core.entry)
+        for _ in range(50):
+            ciphertext = chance.getrandbits(code.m * code.t).to_bytes(9, "little")
+            secret = key.decapsulate(ciphertext)
+            check(core, Step("decap", Code.DECAP, (ciphertext,), outputs=(secret,)))
+
+
+def test_a_root_outside_the_support_is_rejected(core):
+    """The syndrome of t errors in the code of full length, one of them at a position past n."""
+    key = software().from_seed(bytes(32))
+    private, code = key.private_bytes_raw(), catalogue.mceliece_parameters(core.core.entry)
+    longer = catalogue.lookup("niederreiter-7-10-128")
+    extended = software(longer.name).private_key(private + bytes(3)).public_key().public_bytes_raw()
+    check(core, loading(key))
+    for last in (code.n - 1, code.n, 127):
+        positions = [*range(code.t - 1), last]
+        ciphertext, _ = encode(catalogue.mceliece_parameters(longer), extended, positions)
+        rejection = hashlib.shake_256(b"\0" + private[-code.n // 8 :] + ciphertext).digest(32)
+        (secret,) = core.run(Code.DECAP, [ciphertext]).outputs
+        assert secret == key.decapsulate(ciphertext)
+        assert (secret == rejection) == (last >= code.n)
+
+
+def test_draws_with_repeats_or_too_few_values_are_thrown_away():
+    def draw(*values):
+        return struct.pack("<20H", *values, *[0xFFFF] * (20 - len(values)))
+
+    draws = [draw(*range(9)), draw(*range(9), 128 + 3), draw(104, *range(94, 104), 94, 94)]
+    public = software().from_seed(bytes(32)).public_key()
+    hardware = tiny_scheme().public_key(public.public_bytes_raw())
+    results = []
+    for key in (public, hardware):
+        left = list(draws)
+        results.append(key.encapsulate(rng=lambda _, left=left: left.pop(0)))
+        assert left == []
+    assert results[0] == results[1]
+    with pytest.raises(errors.InputError):
+        hardware.encapsulate(rng=bytes)
+
+
+def flipped(data, bit):
+    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
+
+
+@pytest.mark.parametrize(
+    "chosen", [tiny_core(), pytest.param(kem_core("mceliece6960119pcf", "balanced"), marks=full)]
+)
+def test_a_set_padding_bit_gives_an_error_and_no_bytes(chosen):
+    code = catalogue.mceliece_parameters(chosen.entry)
+    *_, load, encap, decap, _ = exercise.steps(chosen)
+    rows, (public,), (ciphertext,) = code.m * code.t, encap.inputs, decap.inputs
+    spoiled = [
+        (encap, flipped(public, code.n - rows)),
+        (encap, flipped(public, 8 * len(public) - 1)),
+        (decap, flipped(ciphertext, rows)),
+        (decap, flipped(ciphertext, rows | 7)),
+    ]
+    with Ports(chosen) as core:
+        check(core, load)
+        for step, packet in spoiled:
+            core.put("COMMAND", CODE=step.code)
+            core.send(packet)
+            core.push_entropy(word for (word,) in struct.iter_unpack("<I", step.entropy))
+            assert (core.finish(), core.beats()) == (Result.REJECTED, [])
+            check(core, step)
+
+
+def test_the_engine_names_bad_input():
+    scheme = tiny_scheme()
+    key = scheme.from_seed(bytes(32))
+    private, public = key.private_bytes_raw(), key.public_key().public_bytes_raw()
+    assert private == software().from_seed(bytes(32)).private_bytes_raw()
+    assert scheme.private_key(private[:40]).public_key().public_bytes_raw() == public
+    with pytest.raises(errors.InvalidCiphertext, match="padding"):
+        key.decapsulate(b"\xff" * 9)
+    with pytest.raises(errors.InvalidKey, match="padding"):
+        scheme.public_key(flipped(public, 39)).encapsulate()
+    with pytest.raises(errors.InvalidKey, match="seed"):
+        scheme.private_key(flipped(private, 0)).public_key()
+
+
+def test_a_list_with_a_repeat_leaves_no_key(core):
+    _, load, _, decap, _ = exercise.steps(core.core)
+    start = 40 + 2 * 10
+    for first, second in ((0, 1), (126, 127), (127, 0)):
+        key = bytearray(load.inputs[0])
+        key[start + 2 * first] = key[start + 2 * second]
+        check(core, replace(load, inputs=(bytes(key),), result=Result.REJECTED))
+        assert perform(core, decap).result is Result.NO_KEY
+    check_all(core)
+
+
+def test_key_generation_for_f_sets_is_refused_by_name(cli):
+    assert kem_core("mceliece348864f").values["operations"] == "encap+decap"
+    words = ("mceliece348864f", "semi-systematic", "cpu engine")
+    cli("keygen", "mceliece348864f", "--engine", "rtl", "-o", "key").failed(2, *words)
+    cli("generate", "mceliece348864f", "--set", "operations=keygen", "-o", "out").failed(2, *words)
+
+
+@full
+def test_exhaustion_gives_an_error_and_no_bytes():
+    chosen = kem_core(TINY, "small", **KEYGEN)
+    parameters = {**chosen.design.parameters, "MaxAttempts": 1}
+    chosen = replace(chosen, design=replace(chosen.design, parameters=parameters))
+    with Ports(chosen) as core:
+        core.put("COMMAND", CODE=Code.KEYGEN, EXPORT=1)
+        seed = exercise.unlucky_keygen(chosen).entropy
+        core.push_entropy(word for (word,) in struct.iter_unpack("<I", seed))
+        assert (core.finish(), core.beats()) == (Result.EXHAUSTED, [])
+        check_all(core)
+
+
+def test_each_command_cold_and_each_pair():
+    keygen, load, encap, decap, _ = exercise.steps(tiny_core())
+    made = software().from_seed(keygen.entropy)
+    secret, ciphertext = made.public_key().encapsulate()
+    of_made = replace(decap, inputs=(ciphertext,), outputs=(secret,))
+    quiet = replace(keygen, export=False, outputs=keygen.outputs[1:])
+    for seed, pair in enumerate(itertools.product([keygen, quiet, load, encap, decap], repeat=2)):
+        with Ports(tiny_core(), seed=seed) as core:
+            decapsulation = replace(decap, outputs=(), result=Result.NO_KEY)
+            for step in (*pair, decap):
+                check(core, decapsulation if step is decap else step)
+                after = {Code.KEYGEN: of_made, Code.LOAD_KEY: decap}
+                decapsulation = after.get(step.code, decapsulation)
+
+
+def test_recovers_from_every_error(core):
+    keygen, load, encap, decap, _ = exercise.steps(core.core)
+    for step in (load, encap, decap):
+        (packet,) = step.inputs
+        for wrong in (b"", packet[:-1], packet + b"\0"):
+            check(core, replace(step, inputs=(wrong,), outputs=(), result=Result.WRONG_LENGTH))
+            check(core, step)
+    core.write(Register.ENTROPY_TIMEOUT, 1000)
+    for step in (encap, keygen):
+        core.configure(Stalls(entropy=100))
+        assert perform(core, step).result is Result.ENTROPY_TIMEOUT
+        core.configure()
+        check(core, step)
+
+
+@pytest.mark.parametrize(
+    ("event", "result"),
+    [
+        (Event.ABORT, Result.ABORTED),
+        (Event.ZEROIZE, Result.ZEROIZED),
+        (Event.RESET, Result.DISTURBED),
+    ],
+)
+def test_a_known_answer_follows_a_cut_at_any_cycle(core, event, result):
+    steps = keygen, load, encap, decap, _ = exercise.steps(core.core)
+    lengths = [check(core, step).cycles for step in steps]
+    chance = random.Random(event)
+    for step, cycles in [*zip(steps, lengths, strict=True)] * 15:
+        check(core, load)
+        near_the_end = cycles - chance.randrange(6, 100)  # while the output is leaving
+        core.disturb_command(event, chance.choice([near_the_end, chance.randrange(5, cycles - 5)]))
+        assert perform(core, step).result is result
+        if event is not Event.ABORT or step in (keygen, load):
+            assert perform(core, decap).result is Result.NO_KEY
+            check(core, load)
+        check(core, chance.choice([decap, decap, encap, keygen]))
+
+
+@pytest.mark.parametrize(
+    "chosen", [tiny_core(), pytest.param(kem_core("mceliece348864pc", "small", nh=160), marks=full)]
+)
+def test_two_keys_leave_the_same_state_after_a_wipe(chosen):
+    def run(variant, index, delay):
+        with Ports(chosen, probe=Probe.STATE) as core:
+            steps = exercise.steps(chosen, variant)
+            check(core, steps[1])
+            if delay:
+                core.disturb_command(Event.ZEROIZE, delay)
+                assert perform(core, steps[index]).result is Result.ZEROIZED
+                return None, core.state(), None
+            cycles = check(core, steps[index]).cycles
+            before = core.state()
+            core.disturb(Event.ZEROIZE)
+            core.tick(chosen.wipe_cycles)
+            assert core.finish(1) is Result.ZEROIZED
+            return before, core.state(), cycles
+
+    def differing(first, second):
+        return sorted(name for name in first if first[name] != second[name])
+
+    for index in (0, 2, 3):  # key generation, encapsulation and decapsulation
+        first, second = run(0, index, None), run(1, index, None)
+        assert any(name.endswith(".words") for name in differing(first[0], second[0]))
+        assert differing(first[1], second[1]) == []
+        for share in (0.1, 0.5, 0.8):
+            delay = int(share * min(first[2], second[2]))
+            assert differing(run(0, index, delay)[1], run(1, index, delay)[1]) == [], delay
+
+
+def test_cycles_depend_on_no_secret(core):
+    """Niederreiter's key generation is left out: its shuffle drops a varying number of words."""
+    seen = {}
+    for variant in range(24):
+        for step in exercise.steps(core.core, variant)[1:]:
+            seen.setdefault(step.code, set()).add(check(core, step).cycles)
+    assert [len(cycles) for cycles in seen.values()] == [1, 1, 1], seen
+
+
+@full
+def test_classic_key_generation_takes_the_same_cycles_for_every_key():
+    with Ports(kem_core("mceliece348864", "balanced")) as core:
+        steps = (exercise.steps(core.core, variant)[0] for variant in range(4))
+        assert len({check(core, step).cycles for step in steps}) == 1

@@ -56,7 +56,7 @@ module ol_mayo_core (
   logic [4:0]          nibbles;
   logic [3:0]          signature_element;
   logic keygen_q, sign_q, verify_q, start_q;
-  logic moved, deliver, string_ends, move_ends, sink_ends, random_ready, packer_ready;
+  logic moved, deliver, string_ends, move_ends, sink_ends, random_ready, packer_ready, packed_valid;
   logic port_ready, port_valid, port_read, port_last, signature_valid, signature_ready;
   logic judged, accepted, solved, singular;
 
@@ -99,7 +99,7 @@ module ol_mayo_core (
     .keygen_i(keygen_q), .sign_i(sign_q), .verify_i(verify_q),
     .move_o          (move),
     .moved_pulse_i   (moved),
-    .drained_i       (sinks == '0 && !out_valid_o),
+    .drained_i       (sinks == '0 && !packed_valid && !out_valid_o),
     .attempt_o       (attempt),
     .judged_pulse_i  (judged),
     .accepted_i      (accepted),
@@ -166,20 +166,39 @@ module ol_mayo_core (
   );
 
   if (ol_mayo_pkg::HasOil) begin : gen_output
-    logic unused_odd_nibble;
+    logic [63:0] packed_data;
+    logic [3:0]  packed_bytes;
+    logic        packed_ready, packed_last, unused_odd_nibble;
+
     ol_packer #(.UnitBits(4), .InUnits(16), .OutUnits(16)) u_packer (
-      .clk_i, .out_valid_o, .out_ready_i, .out_data_o, .out_last_o,
+      .clk_i,
       .clear_i    (abort_i),
       .in_valid_i (sinks.out && deliver),
       .in_ready_o (packer_ready),
       .in_data_i  (word),
       .in_count_i (nibbles),
       .in_last_i  (sink_ends),
-      .out_count_o({out_bytes_o, unused_odd_nibble})
+      .out_valid_o(packed_valid),
+      .out_ready_i(packed_ready),
+      .out_data_o (packed_data),
+      .out_count_o({packed_bytes, unused_odd_nibble}),
+      .out_last_o (packed_last)
+    );
+
+    // The buffer keeps the shell's back-pressure off the mover's critical path.
+    ol_stream_skid #(.Width(69)) u_buffer (
+      .clk_i, .out_valid_o, .out_ready_i,
+      .clear_i   (abort_i),
+      .drop_i    (1'b0),
+      .admit_i   (1'b1),
+      .in_valid_i(packed_valid),
+      .in_ready_o(packed_ready),
+      .in_data_i ({packed_last, packed_bytes, packed_data}),
+      .out_data_o({out_last_o, out_bytes_o, out_data_o})
     );
   end else begin : gen_no_output
     logic unused_output;
     assign unused_output = ^{out_ready_i, nibbles, sink_ends};
-    assign {out_valid_o, out_data_o, out_bytes_o, out_last_o, packer_ready} = '0;
+    assign {out_valid_o, out_data_o, out_bytes_o, out_last_o, packer_ready, packed_valid} = '0;
   end
 endmodule

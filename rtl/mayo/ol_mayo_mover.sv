@@ -41,7 +41,7 @@ module ol_mayo_mover (
   logic [StoreBits-1:0] read_addr, write_addr_q;
   logic [63:0]          word, hash_data, cut_data, store_data;
   logic from_input, from_hash, from_entropy, from_store, from_port, from_attempt, from_signature;
-  logic available, room, take, string_ends, move_ends, flush_q, restart_hash_q;
+  logic available, room, take, string_ends, move_ends, at_tail_q, flush_q, restart_hash_q;
   logic hash_ready, hash_valid, cut_valid, cut_ready, unused_high_bits;
 
   assign from_input     = move_i.source == ol_mayo_pkg::FromInput;
@@ -52,9 +52,10 @@ module ol_mayo_mover (
   assign from_attempt   = move_i.source == ol_mayo_pkg::FromAttempt && HasSign;
   assign from_signature = move_i.source == ol_mayo_pkg::FromSignature && HasSign;
 
-  assign string_ends = piece_q == move_i.last_piece;
+  // The size of a piece decides every handshake, so it is compared a cycle ahead.
+  assign string_ends = at_tail_q || move_i.last_piece == '0;
   assign move_ends   = move_i.any_length ? in_last_i : string_ends && string_q == move_i.last_string;
-  assign nibbles     = string_ends ? move_i.tail : move_i.width;
+  assign nibbles     = at_tail_q ? move_i.tail : move_i.width;
   assign read_addr   = move_i.store_addr[StoreBits-1:0] + piece_q[StoreBits-1:0];
 
   assign available = !moved_pulse_o && (((from_input || from_hash) && cut_valid) || from_store
@@ -114,7 +115,7 @@ module ol_mayo_mover (
 
   always_ff @(posedge clk_i)
     if (clear_i) begin
-      {string_q, piece_q, moved_pulse_o, flush_q, restart_hash_q, write_addr_q} <= '0;
+      {string_q, piece_q, at_tail_q, moved_pulse_o, flush_q, restart_hash_q, write_addr_q} <= '0;
       {sinks_o, word_o, nibbles_o, string_o, piece_o, string_ends_o, move_ends_o, sink_ends_o} <= '0;
     end else begin
       moved_pulse_o  <= take && move_ends;
@@ -128,6 +129,7 @@ module ol_mayo_mover (
         {string_ends_o, move_ends_o} <= {string_ends, move_ends};
         sink_ends_o <= move_ends && move_i.ends_sink;
         piece_q     <= string_ends || move_ends ? '0 : piece_q + 8'd1;
+        at_tail_q   <= !(string_ends || move_ends) && piece_q + 8'd1 == move_i.last_piece;
         if (string_ends || move_ends) string_q <= move_ends ? '0 : string_q + 8'd1;
       end
     end

@@ -125,6 +125,7 @@ package ol_mayo_pkg;
   } sinks_t;
 
   // A move of some strings of nibbles, each in pieces of `width` and a last one of `tail`.
+  // If a string is a single piece, the two are equal.
   typedef struct packed {
     logic [2:0] source;       // zero for no move
     sinks_t     sinks;

@@ -37,7 +37,8 @@ module ol_mayo_program (
 
   // {last_string, last_piece, width, tail} for some strings of nibbles, in pieces of `width`
   function automatic logic [25:0] shape(input int strings, input int nibbles, input int width);
-    shape = {8'(strings - 1), 8'((nibbles - 1) / width), 5'(width), 5'((nibbles - 1) % width + 1)};
+    shape = {8'(strings - 1), 8'((nibbles - 1) / width), 5'(nibbles < width ? nibbles : width),
+             5'((nibbles - 1) % width + 1)};
   endfunction
 
   step_e              step_q, following;

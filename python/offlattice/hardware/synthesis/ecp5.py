@@ -1,6 +1,7 @@
 """Lattice ECP5-85F of speed grade 6, placed and routed by nextpnr, with the ports left open."""
 
 import json
+import re
 import sys
 from collections.abc import Mapping
 from importlib import metadata
@@ -26,9 +27,12 @@ _COSTS: dict[str, Mapping[str, float]] = {
 }
 _DEVICE = {"lut": 83640, "ff": 83640, "bram36": 104, "dsp": 156}
 
+# The clock is what counts here, so logic is merged across modules, as in a user's own flow.
+# `autoname` then names each cell after a signal nearby, which decides the module it counts for.
 _SCRIPT = f"""
-synth_lattice -family ecp5 -noflatten -nowidelut -top {yosys.TOP} -run :check
+synth_lattice -family ecp5 -top {yosys.TOP} -run :check
 rename -wire -suffix _reg t:TRELLIS_FF
+autoname
 {yosys.FLATTEN_AND_LIST}
 blackbox =A:whitebox
 hierarchy -purge_lib -top {yosys.TOP}
@@ -42,6 +46,7 @@ _ROUTE = (
     *("--freq", "60", "--timing-allow-fail", "--seed", "1"),
     *("--json", "netlist.json", "--report", "report.json", "--log", "nextpnr.log", "--quiet"),
 )
+_MADE_UP = re.compile(f"_({'|'.join(_COSTS)})_.*")
 _ROUTER_NEWS = r"^Info: +\d+ \| +\d+ +\d+ \| +\d+ +\d+ \| +(\d+)\|"
 
 
@@ -97,6 +102,6 @@ def _steps(path: list[dict[str, Any]]) -> list[Step]:
     for part in path:
         ns += part["delay"]
         if part["type"] != "routing":
-            where = yosys.readable(part["to"]["cell"]) or yosys.TOP
+            where = yosys.readable(_MADE_UP.sub("", part["to"]["cell"])) or yosys.TOP
             steps.append(Step(round(ns, 3), part["type"], where))
     return steps

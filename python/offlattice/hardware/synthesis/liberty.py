@@ -120,8 +120,11 @@ def _path(timing: str, inputs: list[str], outputs: list[str]) -> list[tuple[floa
     cells = re.findall(r"Path *\d+ -- +\d+ : \d+ +\d+ (\S+) .*?Df = *([\d.]+)", timing)
     if not ends or not any(float(ps) for _, ps in cells):
         raise ToolError("ABC found no delays; use a Liberty file with delay tables for its cells")
+    if cells[0][0] == "pi":
+        del cells[0]
+    cells.insert(0, ("start", "0"))
     places = {0: inputs[int(ends[1])], len(cells) - 1: outputs[int(ends[2])]}
     return [
-        (round(float(ps) / 1000, 3), cell if n else "start", yosys.readable(places.get(n, "")))
+        (round(float(ps) / 1000, 3), cell, yosys.readable(places.get(n, "")))
         for n, (cell, ps) in enumerate(cells)
     ]

@@ -41,10 +41,13 @@ module RAM256X1S (output O, input [7:0] A, input D, WCLK, WE);
 endmodule
 """
 
+# synth_xilinx would begin by reading hundreds of cells that it never infers, which slows each pass.
 # Mapping leaves copies of the library's cells that have lost their timing, and `sta` would stop
 # at every LUT RAM, so the library is read afresh. Without INIT, it prepares each type only once.
 _SCRIPT = f"""
-synth_xilinx -family xc7 -noiopad -noclkbuf -top {yosys.TOP}
+read_verilog -lib -specify +/xilinx/cells_sim.v
+hierarchy -check -top {yosys.TOP}
+synth_xilinx -family xc7 -noiopad -noclkbuf -top {yosys.TOP} -run prepare:
 setparam -unset INIT -unset INIT_A -unset INIT_B -unset INIT_C -unset INIT_D
 rename -wire -suffix _reg t:FD*
 {yosys.FLATTEN_AND_LIST}

@@ -1,0 +1,180 @@
+"""The synthesis flows, on designs so small that the right figures are known."""
+
+import pytest
+
+from offlattice.errors import InputError, ToolError
+from offlattice.hardware import tools
+from offlattice.hardware.design import RTL
+from offlattice.hardware.synthesis import synthesise_files
+
+from . import toy
+
+READS = 12
+# A chain of reads through 64 x 6 LUT RAMs, beside a block RAM of 512 x 32.
+CHAIN = f"""
+module ol_top (
+  input logic clk, write, input logic [5:0] start, data, input logic [8:0] from, to,
+  input logic [31:0] word, output logic [5:0] end_q, output logic [31:0] stored
+);
+  logic [5:0] start_q;
+  logic [6*{READS}+5:0] links;
+  always_ff @(posedge clk) {{start_q, end_q}} <= {{start, links[6*{READS}+:6]}};
+  assign links[5:0] = start_q;
+  for (genvar i = 0; i < {READS}; i++) begin : gen_link
+    ol_ram_async #(6, 64) u_ram (clk, write, to[5:0], data, links[6*i+:6], links[6*i+6+:6]);
+  end
+  ol_ram #(32, 512) u_block (clk, write, to, word, from, stored);
+endmodule
+"""
+# Single-port RAMs and a shift register, each addressed by the one before.
+OTHERS = """
+module ol_top (input logic clk, write, data, input logic [7:0] addr, output logic end_q);
+  logic [7:0] addr_q;
+  logic [31:0] shift_q;
+  logic a, b, c;
+  ol_single #(6) u_a (clk, write, data, addr_q[5:0], a);
+  ol_single #(7) u_b (clk, write, data, {addr_q[6:1], a}, b);
+  ol_single #(8) u_c (clk, write, data, {addr_q[7:1], b}, c);
+  always_ff @(posedge clk) begin
+    {addr_q, shift_q} <= {addr, shift_q[30:0], data};
+    end_q <= shift_q[{addr_q[4:1], c}];
+  end
+endmodule
+module ol_single #(parameter int Bits = 6) (
+  input logic clk, write, data, input logic [Bits-1:0] addr, output logic out
+);
+  logic bits[1 << Bits];
+  always_ff @(posedge clk) if (write) bits[addr] <= data;
+  assign out = bits[addr];
+endmodule
+"""
+GATES = """
+module ol_top (input logic clk, input logic [1:0] in, output logic out_q, out);
+  logic [1:0] in_q;
+  logic first, second;
+  ol_nand u_first (in_q[0], in_q[1], first);
+  ol_nand u_second (first, in_q[1], second);
+  ol_ram #(1, 4) u_ram (clk, first, in, second, in_q, out);
+  always_ff @(posedge clk) {in_q, out_q} <= {in, second};
+endmodule
+module ol_nand (input logic a, b, output logic y);
+  assign y = !(a && b);
+endmodule
+"""
+
+
+def design(top):
+    rams = {name: (RTL / "common" / name).read_text() for name in ("ol_ram.sv", "ol_ram_async.sv")}
+    return rams | {"ol_top.sv": top}
+
+
+@pytest.fixture
+def cells(tmp_path):
+    (tmp_path / "my cells.lib").write_text(toy.liberty())
+    return f"liberty:{tmp_path / 'my cells.lib'}"
+
+
+@pytest.fixture
+def yosys_runs(tmp_path, monkeypatch):
+    """Gives the test an empty cache of results, and lists the runs of Yosys."""
+    runs, run = [], tools.run
+
+    def counted(tool, arguments, folder=None):
+        runs.extend([folder] * (tool == "yosys"))
+        return run(tool, arguments, folder)
+
+    monkeypatch.setattr(tools, "cache_folder", lambda *_: tmp_path)
+    monkeypatch.setattr(tools, "run", counted)
+    return runs
+
+
+def test_xilinx_counts_and_times_lut_ram(yosys_runs):
+    report = synthesise_files(design(CHAIN))
+    assert (report.lut, report.ff, report.bram36, report.dsp) == (READS * 2 * 4, 12, 0.5, 0)
+    largest = report.modules[0]
+    assert (largest.name, largest.instances) == ("ol_ram_async", READS)
+    assert largest.area["lut"] == report.lut
+
+    path = report.paths["critical_path"]
+    assert [step.cell for step in path] == ["RAM64M"] * READS + ["FDRE"]
+    assert "gen_link[0].u_ram" in path[0].where and "end_q" in path[-1].where
+    assert report.logic_ns == path[-1].ns > READS * 0.642
+    assert "fmax_mhz" not in report.fields()
+
+
+def test_xilinx_counts_and_times_single_port_ram_and_shift_registers():
+    report = synthesise_files(design(OTHERS))
+    assert (report.lut, report.ff) == (1 + 2 + 4 + 1, 9)
+    cells = [step.cell for step in report.paths["critical_path"]]
+    assert cells == ["RAM64X1D", "RAM128X1D", "RAM128X1D", "MUXF8", "SRLC32E", "FDRE"]
+
+
+def test_the_register_path_leaves_out_block_ram():
+    report = synthesise_files(design(CHAIN.replace(f"6*{READS}", "6").replace(f"< {READS}", "< 1")))
+    assert report.paths["critical_path"][0].cell == "RAMB18E1"
+    assert report.paths["register_path"][0].cell == "RAM64M"
+    assert report.extras["register_ns"] < 2 < report.logic_ns
+
+
+def test_a_cell_without_timing_is_an_error():
+    latch = "module ol_top (input logic g, d, output logic q); always_latch if (g) q = d; endmodule"
+    with pytest.raises(ToolError, match="LDCE"):
+        synthesise_files({"ol_top.sv": latch})
+
+
+def test_liberty_area_delay_and_ram(cells):
+    report = synthesise_files(design(GATES), cells)
+    assert report.figures() == {
+        "ff": 3,
+        "logic_ns": 2 * toy.GATE_NS,
+        "area": 2 * toy.AREAS["NAND"] + 3 * toy.AREAS["DFF"],
+        "ram_bits": 4,
+    }
+    assert {module.name: module.instances for module in report.modules}["ol_nand"] == 2
+    assert [step.cell for step in report.paths["critical_path"]] == ["start", "NAND", "NAND"]
+
+
+def test_the_cache_goes_by_content(cells, yosys_runs, tmp_path, monkeypatch):
+    first = synthesise_files(design(GATES), cells)
+    commented = "/* one\n two */\n" + GATES.replace(";\n", ";  // why\n\n")
+    assert synthesise_files(design(commented), cells) == first
+    assert len(yosys_runs) == 1
+
+    assert synthesise_files(design(GATES.replace("&&", "||")), cells).area != first.area
+    (tmp_path / "my cells.lib").write_text(toy.liberty(scale=2))
+    assert synthesise_files(design(GATES), cells).area == 2 * first.area
+    monkeypatch.setattr(tools, "version", lambda _: "Yosys 99")
+    synthesise_files(design(GATES), cells)
+    assert len(yosys_runs) == 4
+
+    for result in tmp_path.glob("*.json"):
+        result.write_text("{")
+    assert synthesise_files(design(GATES), cells).area == 2 * first.area
+    assert not any(folder.exists() for folder in yosys_runs)
+
+
+def test_an_error_names_the_line_as_it_was_written(cells):
+    with pytest.raises(ToolError, match=r"ol_top\.sv:5\b"):
+        synthesise_files({"ol_top.sv": "// one\n\nmodule ol_top;\n\n  assign;\nendmodule\n"}, cells)
+
+
+def test_unusable_targets(tmp_path):
+    (tmp_path / "notes.lib").write_text("no cells here")
+    for target, words in {
+        "xc8": "unknown target",
+        "liberty:": "unknown target",
+        f"liberty:{tmp_path}": "cannot read",
+        f"liberty:{tmp_path}/notes.lib": "not a Liberty file",
+    }.items():
+        with pytest.raises(InputError, match=words):
+            synthesise_files(design(GATES), target)
+
+
+@pytest.mark.full
+def test_ecp5_is_routed():
+    report = synthesise_files(design(CHAIN), "ecp5")
+    assert report.bram36 == 0.5 and report.lut >= READS * 8 * 6
+    assert report.modules[0].name == "ol_ram_async"
+    period = 1000 / report.extras["fmax_mhz"]
+    assert period == pytest.approx(report.paths["critical_path"][-1].ns, rel=0.02)
+    assert READS * 0.2 < report.logic_ns < period

@@ -9,7 +9,7 @@ RUST_SOURCES := Cargo.toml Cargo.lock $(wildcard crates/offlattice*/Cargo.toml) 
 
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: demo test test-full lint bench install tools clean
+.PHONY: demo test test-full lint bench figures install tools clean
 .NOTPARALLEL:
 
 demo: tools
@@ -39,6 +39,10 @@ bench: install
 	$(BIN)/offlattice bench
 	$(BIN)/python benchmarks/python_calls.py
 	crates/peers/run mayo mceliece
+
+# All of it takes over an hour at first. PARTS="mayo-targets software" chooses by prefix.
+figures: tools
+	$(BIN)/python -m benchmarks.figures $(PARTS)
 
 tools: install
 	$(BIN)/offlattice setup

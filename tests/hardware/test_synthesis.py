@@ -53,7 +53,7 @@ module ol_top (input logic clk, input logic [1:0] in, output logic out_q, out);
   logic [1:0] in_q;
   logic first, second;
   ol_nand u_first (in_q[0], in_q[1], first);
-  ol_nand u_second (first, in_q[1], second);
+  ol_nand u_second (first, in[1], second);
   ol_ram #(1, 4) u_ram (clk, first, in, second, in_q, out);
   always_ff @(posedge clk) {in_q, out_q} <= {in, second};
 endmodule

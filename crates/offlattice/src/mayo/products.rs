@@ -13,12 +13,15 @@ use crate::backend::mayo::{Arranged, Kernels, Rows, Scalars, WORD};
 use crate::backend::{Scratch, carve};
 
 /// The columns in a panel, whose products stay in the level 1 cache.
-const PANEL_COLUMNS: usize = 16;
+fn panel_columns(params: &Params) -> usize {
+    if params.entry_len() <= 40 { 20 } else { 16 }
+}
 
 /// The columns of each panel of P1. The narrow panel is the first, which has the fewest rows.
 pub(super) fn panels(params: &Params) -> impl Iterator<Item = Range<usize>> + use<> {
-    let ends = (1..params.v() + 1).rev().step_by(PANEL_COLUMNS).rev();
-    ends.map(|end| end.saturating_sub(PANEL_COLUMNS)..end)
+    let columns = panel_columns(params);
+    let ends = (1..params.v() + 1).rev().step_by(columns).rev();
+    ends.map(move |end| end.saturating_sub(columns)..end)
 }
 
 /// The bytes in a row of `entries` m-vectors, padded so that every row starts on a whole word.
@@ -74,7 +77,7 @@ impl<'a> Map<'a> {
             P1::Generated(p1) => {
                 Rows::triangle(p1, self.params.v(), columns, self.params.entry_len())
             }
-            P1::Panels(panels) => panels[columns.start.div_ceil(PANEL_COLUMNS)].rows(),
+            P1::Panels(panels) => panels[columns.start.div_ceil(panel_columns(self.params))].rows(),
         }
     }
 
@@ -126,7 +129,7 @@ pub(super) struct PanelProduct<'a> {
 
 impl<'a> PanelProduct<'a> {
     fn layout(params: &Params) -> [usize; 2] {
-        let (vectors, columns) = (params.k.max(params.o), PANEL_COLUMNS.max(params.o));
+        let (vectors, columns) = (params.k.max(params.o), panel_columns(params).max(params.o));
         [
             (vectors + 1) * row_len(params, columns) + WORD,
             columns * row_len(params, vectors),

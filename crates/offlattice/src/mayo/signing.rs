@@ -110,7 +110,7 @@ impl Signer<'_> {
             k * row_len(params, k),
             k * row_len(params, o),
             Scratch::len_of(Self::products_layout(params)),
-            Whip::scratch_len(params),
+            Whip::scratch_len(params, k * o),
             (k * o + 1) * entry_len,
             Kernels::solver_len(k * o),
         ]
@@ -147,18 +147,22 @@ impl Signer<'_> {
         for (vector, nibbles) in s.chunks_exact_mut(n).zip(hash.chunks(v.div_ceil(2))) {
             unpack(&mut vector[..v], nibbles);
         }
-        unpack(r, &hash[k * v.div_ceil(2)..]);
+
         let vinegar = kernels.prepare(tables, Rows::strided(s, k, v, n));
         self.fix_vinegar(vinegar, vpv, m, products);
 
         // With x = r + e, the system Ax = y becomes Ae = y + Ar, where free unknowns are zero.
+        // A square system has none, so there r may as well be zero.
         let (a, y) = system.split_at_mut(k * o * entry_len);
-        let mut whip = Whip::new(kernels, params, whip);
+        let mut whip = Whip::new(kernels, params, k * o, whip);
         whip.columns(a, m);
         whip.value(y, vpv);
         kernels.add(y, self.target.value());
-        let r_scalars = kernels.prepare(tables, Rows::dense(r, 1, k * o));
-        kernels.multiply_add(y, entry_len, r_scalars, Rows::dense(a, k * o, entry_len));
+        if k * o > params.m {
+            unpack(r, &hash[k * v.div_ceil(2)..]);
+            let r = kernels.prepare(tables, Rows::dense(r, 1, k * o));
+            kernels.multiply_add(y, entry_len, r, Rows::dense(a, k * o, entry_len));
+        }
         let mut solved = kernels.solve(x, Rows::dense(system, k * o + 1, entry_len), solver);
         // A failed attempt is thrown away, and says nothing about the one that is kept.
         declassify(&mut solved);

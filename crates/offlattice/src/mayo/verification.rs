@@ -36,7 +36,7 @@ pub(super) fn verify(
         encoded_p3.len(),
         PanelProduct::scratch_len(params),
         k * row_len(params, k),
-        Whip::scratch_len(params),
+        Whip::scratch_len(params, 1),
     ];
     let room_layout = [
         Target::room_len(params),
@@ -73,7 +73,7 @@ pub(super) fn verify(
     finish(product.transposed(&[(s, p2), (s.skip(v), p3)], None), v..n);
 
     let value = &mut [0; MAX_ENTRY_LEN][..entry_len];
-    Whip::new(kernels, params, whip).value(value, sps);
+    Whip::new(kernels, params, 1, whip).value(value, sps);
     if value == target.value() {
         Ok(())
     } else {

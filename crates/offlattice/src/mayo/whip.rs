@@ -76,27 +76,33 @@ fn gap(params: &Params) -> usize {
 }
 
 impl<'a> Whip<'a> {
-    fn layout(params: &Params) -> [usize; 4] {
-        let (o, k, gap) = (params.o, params.k, gap(params));
+    fn layout(params: &Params, sums: usize) -> [usize; 4] {
+        let (k, gap) = (params.k, gap(params));
         let (span, folded) = (
             params.entry_len() + gap,
-            (k * o * gap).next_multiple_of(WORD),
+            (sums * gap).next_multiple_of(WORD),
         );
         [
-            gap + k * k.max(o) * span + GROUP * WORD,
-            k * o * span + GROUP * WORD,
+            gap + sums.max(k * k) * span + GROUP * WORD,
+            sums * span + GROUP * WORD,
             WORD + folded,
             folded,
         ]
     }
 
-    pub(super) fn scratch_len(params: &Params) -> usize {
-        Scratch::len_of(Self::layout(params))
+    /// The room for making up to `sums` m-vectors at once.
+    pub(super) fn scratch_len(params: &Params, sums: usize) -> usize {
+        Scratch::len_of(Self::layout(params, sums))
     }
 
     /// `scratch` must be zero.
-    pub(super) fn new(kernels: Kernels, params: &'a Params, scratch: &'a mut [u8]) -> Self {
-        let [padded, unreduced, overflow, folded] = carve(scratch, Self::layout(params));
+    pub(super) fn new(
+        kernels: Kernels,
+        params: &'a Params,
+        sums: usize,
+        scratch: &'a mut [u8],
+    ) -> Self {
+        let [padded, unreduced, overflow, folded] = carve(scratch, Self::layout(params, sums));
         Self {
             kernels,
             params,

@@ -63,6 +63,7 @@ impl Kernels {
                     let second = &matrix[(row + 1) * stride + offset - entry_len..][..reach];
                     let addend = addend.map(|addend| &addend[at..][..(columns - 1) * width + WORD]);
                     let from_first = Word::first_bytes(entry_len - offset);
+                    let straddles = offset + WORD > entry_len;
                     for column in 0..columns {
                         let (from, to) = (column * entry_len, column * padded + at);
                         // SAFETY: column < columns, and the slices were cut to fit the last column.
@@ -70,7 +71,10 @@ impl Kernels {
                             let load = |bytes: &[u8], at: usize| {
                                 Word::load(bytes.get_unchecked(at..at + WORD))
                             };
-                            let mut word = from_first.select(load(first, from), load(second, from));
+                            let mut word = load(first, from);
+                            if straddles {
+                                word = from_first.select(word, load(second, from));
+                            }
                             if let Some(addend) = addend {
                                 word ^= load(addend, column * width);
                             }

@@ -3,7 +3,7 @@
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 #[cfg(target_arch = "x86_64")]
-pub(crate) use x86::{Avx2, Vaes};
+pub(crate) use x86::Avx2;
 
 /// A set of kernels that this processor can run.
 #[derive(Clone, Copy, Debug)]

@@ -9,17 +9,15 @@
 //! With the `std` feature, setting the environment variable `OFFLATTICE_BACKEND` to one of these
 //! names, before the first operation, selects that back end if the processor can run it.
 
-#![allow(dead_code, unused_imports)]
-
 mod cpu;
 pub(crate) mod mayo;
 pub(crate) mod mceliece;
 mod scratch;
 mod secret;
 
-pub(crate) use cpu::Backend;
 #[cfg(target_arch = "x86_64")]
-pub(crate) use cpu::{Avx2, Vaes};
+pub(crate) use cpu::Avx2;
+pub(crate) use cpu::Backend;
 pub(crate) use scratch::{Scratch, carve};
 pub(crate) use secret::{declassify, wiping_stack};
 

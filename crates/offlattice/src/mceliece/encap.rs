@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 use core::array::from_fn;
 
+use zeroize::Zeroize;
+
 use super::params::padding;
 use super::secret::confirmation;
 use super::{Params, SharedSecret, reveal};
@@ -45,6 +47,10 @@ impl Job for Encapsulate<'_> {
         declassify(&mut ciphertext[..]);
         let secret = SharedSecret::derive(1, error, &ciphertext);
         Ok((ciphertext, secret))
+    }
+
+    fn wipe_stack() {
+        zeroize::zeroize_stack::<{ 8 * 1024 }>();
     }
 }
 
@@ -115,7 +121,8 @@ fn encode<V: Vector>(params: &Params, public_key: &[u8], error: &[u8]) -> Result
     {
         *right = (limb(8 * i) >> (r % 8) | limb(8 * i + 1) << (8 - r % 8)).to_le_bytes();
     }
-    let mut sum = Buffer::from_slice(&error[..params.syndrome_len()]);
+    let mut sum = Vec::with_capacity(params.ciphertext_len());
+    sum.extend_from_slice(&error[..params.syndrome_len()]);
     sum[params.syndrome_len() - 1] &= !padding(r);
 
     // Each size of Classic McEliece has a kernel of its own, in which all offsets are constants.
@@ -133,9 +140,8 @@ fn encode<V: Vector>(params: &Params, public_key: &[u8], error: &[u8]) -> Result
         };
     }
     if product!(MCELIECE348864 MCELIECE460896 MCELIECE6688128 MCELIECE6960119 MCELIECE8192128) {
+        sum.zeroize();
         return Err(PADDED_KEY);
     }
-    let mut ciphertext = Vec::with_capacity(params.ciphertext_len());
-    ciphertext.extend_from_slice(&sum);
-    Ok(ciphertext)
+    Ok(sum)
 }

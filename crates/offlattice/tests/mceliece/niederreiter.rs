@@ -270,5 +270,8 @@ fn every_valid_m_and_t_has_an_extension_polynomial() {
         .flat_map(all_degrees)
         .flat_map(|params| params.extension_polynomial());
     let bytes: Vec<u8> = coefficients.flat_map(u16::to_le_bytes).collect();
-    assert_eq!(hex::encode(Sha256::digest(bytes)), "D");
+    assert_eq!(
+        hex::encode(Sha256::digest(bytes)),
+        "2c10739d7b38590b86bea8380665085e1f072a960204484f568c9b9f43fc240f"
+    );
 }

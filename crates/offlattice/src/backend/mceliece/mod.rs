@@ -44,6 +44,11 @@ pub(crate) trait Job {
     type Output;
 
     fn run<V: Vector>(self) -> Self::Output;
+
+    /// Overwrites at least as much stack as `run` uses in a release build.
+    fn wipe_stack() {
+        zeroize::zeroize_stack::<{ 16 * 1024 }>();
+    }
 }
 
 impl Backend {
@@ -54,7 +59,7 @@ impl Backend {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(cpu) => avx2::run(cpu, job),
         };
-        zeroize::zeroize_stack::<{ 16 * 1024 }>();
+        J::wipe_stack();
         output
     }
 }

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import EngFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from offlattice.hardware.published import Published
 from offlattice.hardware.sweep.point import Point, front, operations
@@ -57,7 +57,7 @@ def _draw_points(panel: Axes, points: Sequence[Point], operation: str) -> None:
     beaten = [point for point in points if operation in point.cycles and point not in best]
     if beaten:
         panel.plot(*places(beaten), "o", color="0.6", fillstyle="none", label="other points")
-    panel.plot(*places(best), "o-", color="tab:blue", drawstyle="steps-post", label="Pareto front")
+    panel.plot(*places(best), "o-", color="tab:blue", drawstyle="steps-pre", label="Pareto front")
     for point in best[:: 1 + (len(best) - 1) // _MOST_NAMED]:
         panel.annotate(
             ", ".join(map(str, point.settings.values())),
@@ -69,11 +69,14 @@ def _draw_points(panel: Axes, points: Sequence[Point], operation: str) -> None:
 
 
 def _dress(panel: Axes, across: str, up: str) -> None:
-    panel.set(xlabel=across, ylabel=up, xscale="log", yscale="log")
-    panel.margins(0.15)
-    for axis in (panel.xaxis, panel.yaxis):
-        low, high = axis.get_view_interval()
-        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 5 * low else "all"))
+    panel.set(xlabel=across, ylabel=up, xmargin=0.22, ymargin=0.12)
+    for axis, set_scale in ((panel.xaxis, panel.set_xscale), (panel.yaxis, panel.set_yscale)):
+        low, high = axis.get_data_interval()
+        if high > 4 * low:
+            set_scale("log")
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        else:
+            axis.set_major_locator(MaxNLocator(5))
         axis.set_major_formatter(EngFormatter(sep=""))
         axis.set_minor_formatter(NullFormatter())
     panel.grid(color="0.9")

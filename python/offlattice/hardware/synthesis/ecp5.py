@@ -64,7 +64,7 @@ def synthesise(sources: yosys.Sources, progress: Progress) -> Report:
         progress("nextpnr, placing")
         news = "nextpnr, with {} connections left to route"
         with jobs.following(folder / "nextpnr.log", _ROUTER_NEWS, news, progress):
-            tools.run(Path(sys.executable), _ROUTE, folder)
+            _route(folder)
         routed = json.loads((folder / "report.json").read_bytes())
         return {"census": census, "fmax": routed["fmax"], "paths": routed["critical_paths"]}
 
@@ -86,6 +86,14 @@ def synthesise(sources: yosys.Sources, progress: Progress) -> Report:
         modules=modules,
         paths={"critical_path": _steps(path)},
     )
+
+
+def _route(folder: Path) -> None:
+    python = Path(sys.executable)
+    try:
+        tools.run(python, _ROUTE, folder)
+    except ToolError as error:
+        raise ToolError(str(error).replace(f"{python.name} failed", "nextpnr failed")) from error
 
 
 def _check_fit(total: Mapping[str, float]) -> None:

@@ -21,6 +21,7 @@
 //!
 //! [`PublicKey`] and [`PrivateKey`] are loaded keys, which serve many operations from any thread.
 //! [`Params::encapsulate`] and [`Params::decapsulate`] work straight from the encodings.
+//! [`typed`] has the traits of the `kem` crate.
 
 mod control_bits;
 mod decap;
@@ -35,6 +36,7 @@ mod params;
 mod secret;
 #[cfg(test)]
 mod tests;
+pub mod typed;
 
 pub use keys::{PrivateKey, PublicKey};
 pub use params::Params;

@@ -7,6 +7,7 @@ mod known_answers;
 mod model;
 #[cfg(feature = "research")]
 mod niederreiter;
+mod traits;
 
 use std::collections::VecDeque;
 use std::fmt;

@@ -38,5 +38,6 @@ def _machine() -> str:
 
 PARTS: dict[str, Callable[[], str]] = {
     "software-mayo": partial(peers, "mayo"),
+    "software-mceliece": partial(peers, "mceliece"),
     "software-python": python_calls,
 }

@@ -14,7 +14,7 @@ class Published:
     variant: str  # tells the paper's designs for one scheme apart
     cycles: dict[str, int]
     lut: int
-    ff: int
+    ff: int | None = None
     bram36: float
     dsp: int
     mhz: float
@@ -42,6 +42,18 @@ def _mayo(
     )
 
 
+def _niederreiter(nh: int, nr: int, cycles: int, lut: int, bram36: float, mhz: int) -> Published:
+    return Published(
+        scheme="niederreiter-13-119-6960",
+        variant=f"NH {nh}, NR {nr}",
+        cycles={"keygen": cycles},
+        lut=lut,
+        bram36=bram36,
+        dsp=0,
+        mhz=mhz,
+    )
+
+
 # MAYO: Tables 3 (area) and 5 (cycles, DSP, clock on Kintex-7) of the accelerator paper that
 # docs/performance.md cites.
 _DESIGNS = (
@@ -51,6 +63,10 @@ _DESIGNS = (
     _mayo(3, "pipelined", (11_730, 65_673, 9_035), 181_632, 62_247, 96),
     _mayo(5, "iterative", (118_027, 384_488, 119_603), 218_607, 77_336, 194.5),
     _mayo(5, "pipelined", (19_897, 111_736, 14_713), 256_450, 85_360, 194.5),
+    # Table 8 of the Niederreiter key generator's paper, on Virtex UltraScale+
+    _niederreiter(40, 1, 11_121_220, 42_632, 348.5, 200),
+    _niederreiter(80, 2, 3_062_942, 60_989, 356, 221),
+    _niederreiter(160, 4, 896_052, 112_845, 375, 225),
 )
 
 

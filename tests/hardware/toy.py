@@ -59,6 +59,9 @@ class Family:
 
     OPERATIONS = ("sign",)
 
+    def refusals(self, entry):
+        return {}
+
     def settings(self, entry):
         return (Setting("word_bits", "width of the core's words", (32, 64)),)
 

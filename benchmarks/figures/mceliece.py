@@ -59,7 +59,7 @@ def key_generator() -> str:
         mean = against(ours.cycles["keygen_mean"], most=FAST_MEAN if preset == "fast" else None)
         once = against(ours.cycles["keygen"], most=theirs)
         gain = paper.area * theirs / (ours.xc7.area * ours.cycles["keygen"])
-        area = resources(ours, paper.lut, paper.bram36)
+        area = resources(ours, paper.lut, paper.bram36 if preset == "fast" else None)
         rows.append([f"**`{preset}`**", once, mean, *area, f"{gain:.1f}x"])
         label = f"paper, {paper.variant}, {paper.mhz} MHz"
         rows.append(

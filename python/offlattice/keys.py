@@ -14,7 +14,6 @@ from offlattice.engine import (
     PublicHandle,
     Rng,
     Signer,
-    Verifier,
 )
 from offlattice.errors import (
     InputError,
@@ -124,16 +123,17 @@ class PublicKey:
 
     def verify(self, signature: "Buffer", message: Message) -> None:
         """Raise `InvalidSignature` unless this is the key's signature of the message."""
-        self._scheme._require(Kind.SIGNATURE, "verify")
+        size = self._scheme._entry.signature_bytes
+        if not size:  # a call from Python has two microseconds, so no call on the usual path
+            self._scheme._require(Kind.SIGNATURE, "verify")
         if type(signature) is not bytes:
             signature = as_bytes(signature, "a signature")
-        size = self._scheme._entry.signature_bytes
         if len(signature) != size:
             raise InvalidSignature(
                 f"the signature does not have the {size} bytes of {self._scheme}; "
                 "check that it is whole, raw and made with this key"
             )
-        if not cast("Verifier", self._handle).verify(signature, message):
+        if not self._handle.verify(signature, message):  # type: ignore[union-attr]
             raise InvalidSignature(
                 "the signature does not match: it or the message has changed, "
                 "or another key made it"
@@ -185,8 +185,10 @@ class PrivateKey:
 
     def sign(self, message: Message, *, rng: Rng | None = None) -> bytes:
         """Sign bytes, or what is left to read of a binary file, with one request to `rng`."""
-        self._scheme._require(Kind.SIGNATURE, "sign")
-        return cast("Signer", self._handle).sign(message, _checked(rng))
+        if not self._scheme._entry.signature_bytes:  # as in `verify`
+            self._scheme._require(Kind.SIGNATURE, "sign")
+        signer: Signer = self._handle  # type: ignore[assignment]
+        return signer.sign(message, _checked(rng))
 
     def decapsulate(self, ciphertext: "Buffer") -> bytes:
         """Return the secret in a ciphertext.

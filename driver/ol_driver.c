@@ -297,6 +297,21 @@ ol_result ol_decap(ol_core *core, const ol_input *ciphertext, ol_output *secret)
     return ol_run(core, OL_CMD_DECAP, ciphertext, 1, secret, 1);
 }
 
+ol_result ol_load_public_key(ol_core *core, const ol_input *public_key)
+{
+    return ol_run(core, OL_CMD_LOAD_PUBLIC_KEY, public_key, 1, NULL, 0);
+}
+
+ol_result ol_encrypt(ol_core *core, const ol_input *plaintext, ol_output *ciphertext)
+{
+    return ol_run(core, OL_CMD_ENCRYPT, plaintext, 1, ciphertext, 1);
+}
+
+ol_result ol_decrypt(ol_core *core, const ol_input *ciphertext, ol_output *plaintext)
+{
+    return ol_run(core, OL_CMD_DECRYPT, ciphertext, 1, plaintext, 1);
+}
+
 ol_result ol_zeroize(ol_core *core)
 {
     patience spent = {0, 0};

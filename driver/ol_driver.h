@@ -16,6 +16,7 @@ extern "C" {
 #endif
 
 #define OL_MAX_BEAT_BYTES 32
+#define OL_SLOT_BYTES 32
 #define OL_DEFAULT_TIMEOUT_POLLS 100000000u
 
 typedef enum {
@@ -29,6 +30,7 @@ typedef enum {
     OL_ENTROPY_TIMEOUT = OL_ERROR_ENTROPY_TIMEOUT,
     OL_ABORTED = OL_ERROR_ABORTED,
     OL_ZEROIZED = OL_ERROR_ZEROIZED,
+    OL_FAULT = OL_ERROR_FAULT,
     /* Found by the driver */
     OL_TIMEOUT = 16,       /* timeout_polls ran out, or wait() said to stop */
     OL_WRONG_CORE = 17,    /* not an offlattice core, or one of another scheme or version */
@@ -113,6 +115,11 @@ ol_result ol_verify(ol_core *core, const ol_input *signature, const ol_input *pu
 ol_result ol_encap(ol_core *core, const ol_input *public_key, ol_output *ciphertext,
                    ol_output *secret);
 ol_result ol_decap(ol_core *core, const ol_input *ciphertext, ol_output *secret);
+
+/* The block ciphers. Each block, in and out, fills a slot of OL_SLOT_BYTES, padded with zeros. */
+ol_result ol_load_public_key(ol_core *core, const ol_input *public_key);
+ol_result ol_encrypt(ol_core *core, const ol_input *plaintext, ol_output *ciphertext);
+ol_result ol_decrypt(ol_core *core, const ol_input *ciphertext, ol_output *plaintext);
 
 /* Wipes every secret in the core and waits until that is done. */
 ol_result ol_zeroize(ol_core *core);

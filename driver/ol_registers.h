@@ -8,7 +8,7 @@
 #define OL_REG_VERSION                     0x04u
 #define OL_VERSION_MINOR_MASK              0x0000FFFFu
 #define OL_VERSION_MINOR_SHIFT             0
-#define OL_VERSION_MINOR                   0x0u
+#define OL_VERSION_MINOR                   0x1u
 #define OL_VERSION_MAJOR_MASK              0xFFFF0000u
 #define OL_VERSION_MAJOR_SHIFT             16
 #define OL_VERSION_MAJOR                   0x1u
@@ -39,6 +39,7 @@
 #define OL_STATUS_WIPING                   0x00000010u
 #define OL_STATUS_REFUSED                  0x00000020u
 #define OL_STATUS_OUTPUT_PENDING           0x00000040u
+#define OL_STATUS_PUBLIC_KEY_LOADED        0x00000080u
 #define OL_STATUS_ERROR_MASK               0x00000F00u
 #define OL_STATUS_ERROR_SHIFT              8
 #define OL_STATUS_ENTROPY_REQUESTS_MASK    0x00FF0000u
@@ -73,6 +74,9 @@
 #define OL_CMD_VERIFY                      4
 #define OL_CMD_ENCAP                       5
 #define OL_CMD_DECAP                       6
+#define OL_CMD_LOAD_PUBLIC_KEY             7
+#define OL_CMD_ENCRYPT                     8
+#define OL_CMD_DECRYPT                     9
 
 #define OL_ERROR_NONE                      0
 #define OL_ERROR_REJECTED                  1
@@ -83,5 +87,6 @@
 #define OL_ERROR_ENTROPY_TIMEOUT           6
 #define OL_ERROR_ABORTED                   7
 #define OL_ERROR_ZEROIZED                  8
+#define OL_ERROR_FAULT                     9
 
 #endif

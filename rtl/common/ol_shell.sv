@@ -63,7 +63,7 @@ module ol_shell #(
   output logic [3:0]                  core_command_o,
   output logic                        core_export_o,
   input  logic                        core_done_pulse_i,
-  input  logic [1:0]                  core_result_i,
+  input  logic [3:0]                  core_result_i,
   input  logic                        core_retry_pulse_i,
   input  logic [3:0]                  core_phase_i,
   // Core: data in
@@ -91,7 +91,7 @@ module ol_shell #(
 
   logic        command_pulse, abort_pulse, acknowledge_pulse, zeroize_pulse, export_key;
   logic [7:0]  code, entropy_requests;
-  logic        busy, done, valid, key_loaded, refused;
+  logic        busy, done, valid, key_loaded, public_key_loaded, refused;
   logic [3:0]  error, phase_select;
   logic        running, active, admit_pulse, end_pulse, discard_next;
   logic        expecting, wrong_length_pulse, entropy_timed_out, output_pending;
@@ -143,6 +143,7 @@ module ol_shell #(
     .done_i             (done),
     .valid_i            (valid),
     .key_loaded_i       (key_loaded),
+    .public_key_loaded_i(public_key_loaded),
     .wiping_i           (core_wipe_o),
     .refused_i          (refused),
     .output_pending_i   (output_pending),
@@ -168,6 +169,7 @@ module ol_shell #(
     .done_o              (done),
     .valid_o             (valid),
     .key_loaded_o        (key_loaded),
+    .public_key_loaded_o (public_key_loaded),
     .refused_o           (refused),
     .error_o             (error),
     .expecting_i         (expecting),

@@ -1,7 +1,7 @@
 // Register offsets and error codes of the shell. ol_shell.rdl describes them.
 package ol_shell_pkg;
   localparam logic [31:0] Identity = 32'h4C46464F;  // "OFFL" in memory order
-  localparam logic [31:0] Version  = 32'h00010000;
+  localparam logic [31:0] Version  = 32'h00010001;
 
   localparam logic [7:0] RegIdentity       = 8'h00;
   localparam logic [7:0] RegVersion        = 8'h04;
@@ -20,9 +20,8 @@ package ol_shell_pkg;
 
   localparam logic [31:0] DefaultEntropyTimeout = 32'h01000000;
 
+  // The errors that a core finds are in ol_core_pkg.
   localparam logic [3:0] ErrorNone           = 4'd0;
-  localparam logic [3:0] ErrorRejected       = 4'd1;
-  localparam logic [3:0] ErrorExhausted      = 4'd2;
   localparam logic [3:0] ErrorWrongLength    = 4'd3;
   localparam logic [3:0] ErrorNoKey          = 4'd4;
   localparam logic [3:0] ErrorUnknownCommand = 4'd5;

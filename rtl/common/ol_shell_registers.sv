@@ -33,7 +33,8 @@ module ol_shell_registers #(
   output logic [31:0] entropy_timeout_o,
   output logic [3:0]  phase_select_o,
   // What it reads
-  input  logic        busy_i, done_i, valid_i, key_loaded_i, wiping_i, refused_i, output_pending_i,
+  input  logic        busy_i, done_i, valid_i, key_loaded_i, public_key_loaded_i,
+  input  logic        wiping_i, refused_i, output_pending_i,
   input  logic [3:0]  error_i,
   input  logic        entropy_request_i,
   input  logic [15:0] entropy_bytes_i,
@@ -85,7 +86,7 @@ module ol_shell_registers #(
 
   assign read_offset = araddr_i & 8'hFC;
   assign rvalid_d    = rst_ni && (rvalid_q ? !rready_i : arvalid_i && arready_q);
-  assign status      = {8'd0, entropy_requests_i, 4'd0, error_i, 1'b0, output_pending_i,
+  assign status      = {8'd0, entropy_requests_i, 4'd0, error_i, public_key_loaded_i, output_pending_i,
                         refused_i, wiping_i, key_loaded_i, valid_i, done_i, busy_i};
 
   always_comb

@@ -17,7 +17,7 @@ module ol_mayo_program (
   input  logic               singular_pulse_i,
   // To the shell
   output logic               done_pulse_o,
-  output logic [1:0]         result_o,
+  output logic [3:0]         result_o,
   output logic               retry_pulse_o
 );
   localparam int N = ol_mayo_pkg::N, M = ol_mayo_pkg::M, O = ol_mayo_pkg::O, K = ol_mayo_pkg::K;

@@ -12,7 +12,7 @@ module ol_mceliece_core (
   input  logic [3:0]                                 command_i,
   input  logic                                       export_i,
   output logic                                       done_pulse_o,
-  output logic [1:0]                                 result_o,
+  output logic [3:0]                                 result_o,
   output logic                                       retry_pulse_o,
   output logic [3:0]                                 phase_o,
   // Input packets

@@ -22,7 +22,7 @@ module ol_mceliece_program (
   // To the shell
   output logic                   entropy_request_pulse_o,
   output logic                   done_pulse_o,
-  output logic [1:0]             result_o,
+  output logic [3:0]             result_o,
   output logic                   retry_pulse_o
 );
   localparam int M = ol_mceliece_pkg::M, T = ol_mceliece_pkg::T, N = ol_mceliece_pkg::N, Q = 1 << M;

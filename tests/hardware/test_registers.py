@@ -43,7 +43,9 @@ def test_every_language_has_the_same_numbers():
     assert offsets == dict(Register.__members__) == constants("ol_shell_pkg.sv", "Reg")
     assert codes("command_code") == dict(Code.__members__) == constants("ol_core_pkg.sv", "Cmd")
     errors = codes("error_code")
-    assert errors == constants("ol_shell_pkg.sv", "Error")
+    from_cores = constants("ol_core_pkg.sv", "Result")
+    assert from_cores.pop("OK") == errors["NONE"]
+    assert errors == constants("ol_shell_pkg.sv", "Error") | from_cores
     from_driver = re.findall(r"OL_(\w+) = (\d+)", (DRIVER / "ol_driver.h").read_text())
     results = {"OK": errors.pop("NONE"), **errors, **{name: int(n) for name, n in from_driver}}
     assert results == dict(Result.__members__)

@@ -31,6 +31,9 @@ class Code(IntEnum):
     VERIFY = 4
     ENCAP = 5
     DECAP = 6
+    LOAD_PUBLIC_KEY = 7
+    ENCRYPT = 8
+    DECRYPT = 9
 
 
 EXPORT = 1 << 8
@@ -48,6 +51,7 @@ class Result(IntEnum):
     ENTROPY_TIMEOUT = 6
     ABORTED = 7
     ZEROIZED = 8
+    FAULT = 9
     TIMEOUT = 16
     WRONG_CORE = 17
     SOURCE_FAILED = 18

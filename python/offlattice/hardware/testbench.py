@@ -23,8 +23,7 @@ def files(core: Core) -> dict[str, str]:
             yield f"supply({place(step.entropy)});"
         yield from (f"await_packet({place(packet)});" for packet in step.outputs)
         command = f"32'h{step.code | EXPORT * step.export:03X}"
-        error = step.result.name.title().replace("_", "") if step.result else "None"
-        yield f'run("{step.title}", {command}, ol_shell_pkg::Error{error});'
+        yield f'run("{step.title}", {command}, {step.result:d} /* {step.result.name} */);'
         yield ""
 
     steps = exercise.steps(core)

@@ -11,7 +11,7 @@ module ol_echo_core #(
   input  logic [3:0]                  command_i,
   input  logic                        export_i,
   output logic                        done_pulse_o, retry_pulse_o,
-  output logic [1:0]                  result_o,
+  output logic [3:0]                  result_o,
   output logic [3:0]                  phase_o,
   input  logic                        in_valid_i, in_last_i,
   output logic                        in_ready_o,

@@ -46,7 +46,7 @@ module ol_top (
   wire core_start_pulse, core_export, core_done_pulse, core_retry_pulse;
   wire core_in_valid, core_in_ready, core_in_last, core_out_valid, core_out_ready, core_out_last;
   wire core_entropy_request_pulse, core_entropy_valid, core_entropy_ready;
-  wire [1:0] core_result;
+  wire [3:0] core_result;
   wire [3:0] core_command, core_phase;
   wire [15:0] core_entropy_bytes;
   wire [@@{count_msb}:0] core_in_bytes, core_out_bytes;

@@ -54,7 +54,7 @@ def test_passes_its_own_testbench(cli, tmp_path, target, options):
 def test_the_testbench_can_fail(cli, tmp_path):
     cli("generate", "mayo1", "--set", "operations=verify", "--name", "x", "-o", "x").succeeded()
     bench = tmp_path / "x/tb/x_tb.sv"
-    bench.write_text(bench.read_text().replace("ErrorWrongLength", "ErrorNone"))
+    bench.write_text(bench.read_text().replace("3 /* WRONG_LENGTH */", "0"))
     done = make(tmp_path / "x", "sim-icarus")
     assert done.returncode != 0
     assert "FAIL: refuse a short packet" in done.stdout

@@ -30,6 +30,7 @@ class Pins(NamedTuple):
     entropy_bytes: int
     input_queued: int
     entropy_queued: int
+    output_bytes: int
 
 
 @dataclass(frozen=True)
@@ -134,5 +135,5 @@ class Ports(Simulator):
         def show(name, address, size):
             found[name.decode()] = ctypes.string_at(address, size)
 
-        self._call("sim_state", show)
+        self._call("sim_variables", show)
         return found

@@ -32,6 +32,7 @@ class Probe(Enum):
     NONE = ()
     TRACE = ("--trace-fst", "--trace-structs")
     STATE = ("--public-flat-rw",)
+    COVERAGE = ("--coverage-line",)
 
 
 def build(core: Core, probe: Probe = Probe.NONE) -> Path:
@@ -77,13 +78,14 @@ def _build(folder: Path, sources: dict[str, str], host: dict[str, str], probe: P
     traced = probe is Probe.TRACE
     flags = [*_COMPILE, *_CXX, f"-I{include}", f"-I{include / 'vltstd'}"]
     flags += [f"-DVM_TRACE={traced:d}", f"-DVM_TRACE_FST={traced:d}", "-DVM_SC=0"]
+    flags += ["-DVM_COVERAGE=1"] * (probe is Probe.COVERAGE)
     prefix = tools.find("verilator").resolve().parents[1]  # has lz4 and zlib, if we installed it
     if traced:
         flags += ["-idirafter", str(prefix / "include")]
 
     jobs = min(os.cpu_count() or 1, _MOST_JOBS)
     with ThreadPoolExecutor(jobs) as pool:
-        runtime = pool.submit(_runtime, include, flags, traced)
+        runtime = pool.submit(_runtime, include, flags, probe)
         tools.run("verilator", [*_VERILATE, *probe.value, *sources], folder)
 
         # Parsing Verilator's headers takes as long as a small file, so compile few large ones.
@@ -112,9 +114,11 @@ def _build(folder: Path, sources: dict[str, str], host: dict[str, str], probe: P
     return folder / "model.so"
 
 
-def _runtime(include: Path, flags: Sequence[str], traced: bool) -> Path:
+def _runtime(include: Path, flags: Sequence[str], probe: Probe) -> Path:
     """Compile Verilator's own library, once for all models."""
-    names = ["verilated.cpp", "verilated_threads.cpp", *(["verilated_fst_c.cpp"] * traced)]
+    traced = probe is Probe.TRACE
+    names = ["verilated.cpp", "verilated_threads.cpp"]
+    names += ["verilated_fst_c.cpp"] * traced + ["verilated_cov.cpp"] * (probe is Probe.COVERAGE)
     target = tools.cache_folder("models") / f"runtime-{_digest(_toolchain(), flags)}.o"
     paths = [include / name for name in names]
     level = "-O1" if traced else "-O0"  # without a trace, hardly any of it runs per cycle

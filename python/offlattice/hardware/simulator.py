@@ -135,10 +135,11 @@ class Simulator:
     ) -> Outcome:
         """Run a command. Each input is one packet, whole or in pieces.
 
-        `output_sizes` is needed only for outputs whose length the design does not fix.
+        An output whose length the design does not fix is as long as the first input, which must
+        then be whole. `output_sizes` overrides every length.
         What `rng` or an input raises aborts the command and is raised again here.
         """
-        sizes = self._output_sizes(code, export) if output_sizes is None else output_sizes
+        sizes = self._output_sizes(code, export, inputs) if output_sizes is None else output_sizes
         buffers = [ctypes.create_string_buffer(size) for size in sizes]
         outputs = (_Output * len(buffers))(*(_Output(ctypes.addressof(b), len(b)) for b in buffers))
         pieces = [iter([packet] if isinstance(packet, bytes) else packet) for packet in inputs]
@@ -172,14 +173,19 @@ class Simulator:
         """Write a register, and return the AXI response code."""
         return int(self._call("sim_write", offset, value, strobes))
 
-    def _output_sizes(self, code: int, export: bool) -> list[int]:
-        return [
+    def _output_sizes(self, code: int, export: bool, inputs: Sequence[object]) -> list[int]:
+        sizes = [
             packet.size
             for command in self.core.design.commands
             if command.code == code
             for packet in (command.exported if export else None, *command.outputs)
-            if packet and packet.size
+            if packet
         ]
+        first = inputs[0] if inputs else b""
+        if None in sizes and not isinstance(first, bytes):
+            raise TypeError("give this command its input as bytes, or give output_sizes")
+        free = len(first) if isinstance(first, bytes) else 0
+        return [free if size is None else size for size in sizes]
 
     def _call(self, function: str, *arguments: object) -> Any:
         if not self._destroy.alive:

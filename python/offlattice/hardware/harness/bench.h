@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <cstring>
 #include <deque>
@@ -23,13 +24,14 @@ struct Beat {
     uint32_t keep = 0;
     uint32_t last = 0;
 
+    size_t size() const { return std::bitset<32>(keep).count(); }
     bool operator==(const Beat &other) const {
         return data == other.data && keep == other.keep && last == other.last;
     }
 };
 
 enum Port { kRegisters, kInput, kOutput, kEntropy, kPorts };
-enum Event { kNoEvent, kAbort, kZeroize, kReset };
+enum Event { kNoEvent, kAbort, kZeroize, kReset, kWatch };
 
 class Bench {
   public:
@@ -39,7 +41,8 @@ class Bench {
     std::deque<uint32_t> entropy;
     std::array<unsigned, kPorts> stall_percent{};  // 100 stops a stream altogether
     const char *violation = nullptr;               // the first rule that the core broke
-    uint64_t cycle = 0;
+    uint64_t cycle = 0, output_bytes = 0;
+    uint32_t (*watch)() = nullptr;  // kWatch calls it; it returns the cycles to its next call, or 0
 
     Bench(uint32_t seed, [[maybe_unused]] const char *trace_path) : random_(seed) {
         context_.threads(1);
@@ -62,7 +65,7 @@ class Bench {
 
     // Verilator finds its context through a thread-local, and any thread may call.
     void enter() { Verilated::threadContextp(&context_); }
-    const Vtop &ports() const { return *top_; }
+    Vtop &ports() { return *top_; }
     VerilatedContext &context() { return context_; }
 
     // Makes something happen for one cycle, `delay` cycles from now.
@@ -90,6 +93,7 @@ class Bench {
         Vtop &top = *top_;
         const Event event = cycle == event_cycle_ ? event_ : kNoEvent;
         if (event == kAbort) writes_.push_back({OL_REG_CONTROL, OL_CONTROL_ABORT, 0xF, false, false});
+        if (event == kWatch) event_cycle_ += watch();
         top.aresetn = event != kReset;
         top.zeroize = event == kZeroize;
         drive_registers();
@@ -240,7 +244,7 @@ class Bench {
             const uint64_t above = uint64_t{beat.keep} + 1;
             check(beat.last ? (above & beat.keep) == 0 : above >> kBeatBytes == 1,
                   "an output beat has an illegal tkeep");
-            if (top.m_axis_tready) output.push_back(beat);
+            if (top.m_axis_tready) output.push_back(beat), output_bytes += beat.size();
         }
         for (size_t i = 0; i < kBeatBytes; i++)
             check(beat.data[i] == 0 || (top.m_axis_tvalid && (beat.keep >> i & 1)),

@@ -1,12 +1,13 @@
 // Joins the C driver to a simulated core, behind the C interface that simulator.py loads.
 #include <algorithm>
-#include <bitset>
-#include <string>
 #include <vector>
 
 #include "bench.h"
 #include "ol_driver.h"
-#include "verilated_syms.h"
+#include "state.h"
+#if VM_COVERAGE
+#include "verilated_cov.h"
+#endif
 
 #define EXPORT extern "C" __attribute__((visibility("default")))
 
@@ -24,6 +25,7 @@ class Harness : public Bench {
     using Bench::Bench;
 
     ol_core core{};
+    State state{context()};
     void (*ask_python)(Request *) = nullptr;
     bool cancelled = false, driver_feeds_entropy = false;
     Event next_event = kNoEvent;  // armed by the next write to COMMAND
@@ -60,7 +62,7 @@ class Harness : public Bench {
         bus.receive = [](void *self, uint8_t *data, size_t *size, bool *last) {
             if (of(self).output.empty()) return false;
             const Beat &beat = of(self).output.front();
-            *size = std::bitset<32>(beat.keep).count(), *last = beat.last;
+            *size = beat.size(), *last = beat.last;
             std::copy_n(beat.data.begin(), *size, data);
             of(self).output.pop_front();
             return true;
@@ -178,6 +180,10 @@ EXPORT void sim_disturb(Harness *harness, uint32_t event, uint32_t delay, uint32
     else harness->disturb(Event(event), delay);
 }
 
+EXPORT void sim_watch(Harness *harness, uint32_t (*watch)()) { harness->watch = watch; }
+
+EXPORT void sim_flush(Harness *harness) { harness->flush(); }
+
 EXPORT void sim_push(Harness *harness, const Beat *beat) { harness->input.push_back(*beat); }
 
 EXPORT void sim_push_entropy(Harness *harness, uint32_t word) { harness->entropy.push_back(word); }
@@ -194,17 +200,40 @@ EXPORT void sim_pins(Harness *harness, uint64_t *pins) {
     const Vtop &top = harness->ports();
     const uint64_t seen[] = {harness->cycle,    top.irq,           top.m_axis_tvalid,
                              top.entropy_request, top.entropy_bytes, harness->input.size(),
-                             harness->entropy.size()};
+                             harness->entropy.size(), harness->output_bytes};
     std::copy(std::begin(seen), std::end(seen), pins);
 }
 
-// Shows every signal and memory. Only a model that was built for inspection has any to show.
-EXPORT void sim_state(Harness *harness, void (*show)(const char *, const void *, size_t)) {
-    for (const auto &[scope_name, scope] : *harness->context().scopeNameMap()) {
-        if (!scope->varsp()) continue;
-        for (const auto &[name, variable] : *scope->varsp())
-            if (!variable.isParam())
-                show((std::string(scope_name) + "." + name).c_str(), variable.datap(),
-                     variable.totalSize());
-    }
+EXPORT void sim_variables(Harness *harness, void (*show)(const char *, const void *, size_t, size_t, int)) {
+    for (const Variable &variable : harness->state.variables())
+        show(variable.name.c_str(), variable.data, variable.size, variable.word_size, variable.word_bits);
 }
+
+EXPORT void sim_state(Harness *harness, uint8_t *bytes) { harness->state.save(bytes); }
+
+// Shows the state that a zeroize in this cycle would leave `cycles` later, and undoes it. So one run
+// of a command can try a zeroize at every one of its cycles.
+EXPORT void sim_state_if_zeroized(Harness *harness, uint32_t cycles, uint8_t *bytes) {
+    std::vector<uint8_t> present(harness->state.size());
+    harness->state.save(present.data());
+    Vtop &top = entered(harness).ports();
+    top.s_axis_tvalid = top.s_axis_tkeep = top.s_axis_tlast = top.m_axis_tready = 0;
+    std::memset(&top.s_axis_tdata, 0, kBeatBytes);
+    top.s_entropy_tvalid = top.s_entropy_tdata = 0;
+    top.s_axil_arvalid = top.s_axil_araddr = top.s_axil_awvalid = top.s_axil_awaddr = 0;
+    top.s_axil_wvalid = top.s_axil_wdata = top.s_axil_wstrb = 0;
+    top.s_axil_rready = top.s_axil_bready = 1;
+    for (uint32_t i = 0; i <= cycles; i++) {
+        top.zeroize = i == 0;
+        top.aclk = 0, top.eval();
+        top.aclk = 1, top.eval();
+    }
+    harness->state.save(bytes);
+    harness->state.restore(present.data());
+}
+
+#if VM_COVERAGE
+EXPORT void sim_coverage(Harness *harness, const char *path) {
+    entered(harness).context().coveragep()->write(path);
+}
+#endif

@@ -1,25 +1,48 @@
 """The `rtl` engine: every operation runs in the simulated core, and nowhere else."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hmac import compare_digest
+from typing import Protocol
 
 from offlattice.catalogue import Entry, Kind, mceliece_parameters
 from offlattice.engine import Message, PrivateHandle, PublicHandle, Rng, chunks
 from offlattice.errors import CoreError, InputError, InvalidCiphertext, InvalidKey, SigningFailed
 from offlattice.hardware import cores
-from offlattice.hardware.design import Value
+from offlattice.hardware.design import Core, Value
 from offlattice.hardware.registers import Code, Result
 from offlattice.hardware.simulator import Outcome, Simulator
+
+
+class Device(Protocol):
+    """Where a core runs: a simulator, or a board."""
+
+    def run(
+        self,
+        code: int,
+        inputs: Sequence[bytes | Iterable[bytes]] = (),
+        *,
+        rng: Rng | None = None,
+        export: bool = False,
+    ) -> Outcome:
+        """Run a command, as `Simulator.run` does."""
 
 
 class RtlEngine:
     """One core, built when it is first needed, and shared by all keys and threads."""
 
-    def __init__(self, entry: Entry, preset: str | None, settings: Mapping[str, Value]) -> None:
+    def __init__(
+        self,
+        entry: Entry,
+        preset: str | None,
+        settings: Mapping[str, Value],
+        *,
+        connect: Callable[[Core], Device] = Simulator,
+    ) -> None:
         self.core = cores.configure(entry, preset, settings)
-        self._simulator: Simulator | None = None
+        self._connect = connect
+        self._device: Device | None = None
         self._lock = threading.Lock()
         self._thread = threading.local()
         self._slot: object = None  # the token of the key that the core holds
@@ -58,14 +81,14 @@ class RtlEngine:
         """Run a command that ends in OK or as `allowed`. `key` is a token and the private key."""
         command = self.core.command(code)
         token, private = key
-        with self._turn() as simulator:
+        with self._turn() as device:
             if command.needs_key and self._slot is not token:
                 self._slot = None
-                _expect(Code.LOAD_KEY, simulator.run(Code.LOAD_KEY, [private]))
+                _expect(Code.LOAD_KEY, device.run(Code.LOAD_KEY, [private]))
                 self._slot = token
             if command.replaces_key:
                 self._slot = None
-            outcome = simulator.run(code, inputs, rng=rng, export=export)
+            outcome = device.run(code, inputs, rng=rng, export=export)
             self._thread.cycles = outcome.cycles
             _expect(code, outcome, allowed)
             if command.replaces_key and outcome.result is Result.OK:
@@ -73,7 +96,7 @@ class RtlEngine:
         return outcome
 
     @contextmanager
-    def _turn(self) -> Iterator[Simulator]:
+    def _turn(self) -> Iterator[Device]:
         if getattr(self._thread, "inside", False):
             raise InputError(
                 "rng or the message file used the core that is waiting for it; "
@@ -82,8 +105,8 @@ class RtlEngine:
         with self._lock:
             try:
                 self._thread.inside = True
-                self._simulator = self._simulator or Simulator(self.core)
-                yield self._simulator
+                self._device = self._device or self._connect(self.core)
+                yield self._device
             finally:
                 self._thread.inside = False
 
@@ -110,9 +133,12 @@ class _Signer:
         return self._public
 
     def sign(self, message: Message, rng: Rng, /) -> bytes:
+        allowed = [Result.EXHAUSTED, Result.FAULT]
         outcome = self._engine.run(
-            Code.SIGN, [chunks(message)], rng=rng, key=self._key, allowed=[Result.EXHAUSTED]
+            Code.SIGN, [chunks(message)], rng=rng, key=self._key, allowed=allowed
         )
+        if outcome.result is Result.FAULT:
+            raise SigningFailed("the core found its own signature wrong and withheld it")
         if outcome.result is Result.EXHAUSTED:
             raise SigningFailed("every signing attempt failed; sign again with fresh randomness")
         return outcome.outputs[0]

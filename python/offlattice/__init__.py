@@ -7,30 +7,39 @@
 from offlattice._native import __version__
 from offlattice.api import load_private_key, load_public_key, scheme
 from offlattice.errors import (
+    AmbiguousBlock,
     CheckFailed,
     CoreError,
+    DecryptionFailed,
     Error,
     InputError,
     InsecureScheme,
+    InvalidBlock,
     InvalidCiphertext,
     InvalidKey,
+    InvalidPlaintext,
     InvalidSetting,
     InvalidSignature,
     SigningFailed,
     ToolError,
+    UndecryptableBlock,
     UnknownScheme,
     UnsupportedOperation,
 )
 from offlattice.keys import PrivateKey, PublicKey, Scheme
 
 __all__ = [
+    "AmbiguousBlock",
     "CheckFailed",
     "CoreError",
+    "DecryptionFailed",
     "Error",
     "InputError",
     "InsecureScheme",
+    "InvalidBlock",
     "InvalidCiphertext",
     "InvalidKey",
+    "InvalidPlaintext",
     "InvalidSetting",
     "InvalidSignature",
     "PrivateKey",
@@ -38,6 +47,7 @@ __all__ = [
     "Scheme",
     "SigningFailed",
     "ToolError",
+    "UndecryptableBlock",
     "UnknownScheme",
     "UnsupportedOperation",
     "__version__",

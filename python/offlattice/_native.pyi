@@ -4,6 +4,7 @@ from typing import Self, final
 __version__: str
 KAT_RECORDS: int
 MAX_KEY_FILE_BYTES: int
+RESEARCH_SEED_BYTES: int
 
 def backend() -> str:
     """Return the name of the back end in use."""
@@ -33,7 +34,7 @@ class SignatureCase:
 
 @final
 class KemCases:
-    """The same for a KEM."""
+    """The same for a KEM or a block cipher."""
 
     def __new__(cls) -> Self: ...
     def __iter__(self) -> Self: ...
@@ -44,6 +45,9 @@ class KemCase:
     def rng(self, size: int) -> bytes: ...
     def record(
         self, public_key: bytes, private_key: bytes, ciphertext: bytes, secret: bytes
+    ) -> str: ...
+    def encryption_record(
+        self, public_key: bytes, private_key: bytes, plaintext: bytes, ciphertext: bytes
     ) -> str: ...
 
 @final
@@ -177,3 +181,84 @@ class McElieceEncapsulator:
     def __new__(cls, parameters: McElieceParameters, raw: bytes) -> Self: ...
     def encapsulate(self, rng: Callable[[int], bytes]) -> tuple[bytes, bytes]:
         """Return the secret and the ciphertext."""
+
+@final
+class MqqParameters:
+    def __new__(cls) -> Self: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def block_bytes(self) -> int: ...
+    @property
+    def public_key_bytes(self) -> int: ...
+    @property
+    def private_key_bytes(self) -> int: ...
+    @property
+    def schedule(self) -> list[int]:
+        """The quasigroup, from 0 to 7, that makes each of the 31 symbols after the first."""
+    @property
+    def dobbertin_bits(self) -> list[int]:
+        """The bits of a block that are the coefficients of z^0 to z^12."""
+    @property
+    def dobbertin_inverse(self) -> list[int]: ...
+
+@final
+class MqqPrivate:
+    def __new__(cls, raw: bytes) -> Self: ...
+    def private_bytes(self) -> bytes: ...
+    def public_bytes(self) -> bytes:
+        """Compute the public key, anew on each call."""
+    def decrypt(self, blocks: bytes) -> list[tuple[bytes, ...]]: ...
+    def sign(self, message: Iterator[bytes]) -> bytes: ...
+
+@final
+class MqqPublic:
+    def __new__(cls, raw: bytes) -> Self: ...
+    def encrypt(self, blocks: bytes) -> bytes: ...
+    def verify(self, signature: bytes, message: Iterator[bytes]) -> bool: ...
+
+@final
+class PmiParameters:
+    """One PMI+ parameter set."""
+
+    def __new__(cls, name: str) -> Self: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def n(self) -> int: ...
+    @property
+    def theta(self) -> int: ...
+    @property
+    def plus(self) -> int:
+        """a, the number of plus polynomials."""
+    @property
+    def perturbation_bits(self) -> int:
+        """r, the number of bits that decryption guesses."""
+    @property
+    def field_polynomial(self) -> int:
+        """With its leading term. Bit i is the coefficient of x^i."""
+    @property
+    def chain(self) -> list[tuple[int, int, int]]:
+        """Six steps (i, j, k), each of which appends v[i] * v[j]^(2^k) to v = [base]."""
+    @property
+    def last_step(self) -> tuple[int, int]:
+        """The (j, k) for which the power is v[6]^(2^j) * v[0]^(2^k)."""
+    @property
+    def public_key_bytes(self) -> int: ...
+    @property
+    def private_key_bytes(self) -> int: ...
+
+def pmi_sets() -> list[PmiParameters]: ...
+
+@final
+class PmiPrivate:
+    def __new__(cls, parameters: PmiParameters, raw: bytes) -> Self: ...
+    def private_bytes(self) -> bytes: ...
+    def public_bytes(self) -> bytes:
+        """Compute the public key, anew on each call."""
+    def decrypt(self, blocks: bytes) -> list[tuple[bytes, ...]]: ...
+
+@final
+class PmiPublic:
+    def __new__(cls, parameters: PmiParameters, raw: bytes) -> Self: ...
+    def encrypt(self, blocks: bytes) -> bytes: ...

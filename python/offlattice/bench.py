@@ -48,9 +48,12 @@ def measure(name: str, seconds: float) -> list[Timing]:
 
 def _operations(scheme: Scheme) -> _Operations:
     """Operations start from raw key bytes; the `_expanded` ones from a key object in use."""
+    # A random key could make the one block that is timed ambiguous.
+    seeded = scheme.kind is Kind.ENCRYPTION
+    key = scheme.from_seed(bytes(scheme.seed_size)) if seeded else scheme.generate()
     return {
         "keygen": lambda: scheme.generate().public_key().public_bytes_raw(),
-        **_OPERATIONS_OF[scheme.kind](scheme.generate()),
+        **_OPERATIONS_OF[scheme.kind](key),
     }
 
 
@@ -78,7 +81,26 @@ def _kem_operations(key: PrivateKey) -> _Operations:
     }
 
 
-_OPERATIONS_OF = {Kind.SIGNATURE: _signature_operations, Kind.KEM: _kem_operations}
+def _encryption_operations(key: PrivateKey) -> _Operations:
+    scheme, public = key.scheme, key.public_key()
+    entry = catalogue.lookup(scheme.name)
+    private_raw, public_raw = key.private_bytes_raw(), public.public_bytes_raw()
+    block = bytes(entry.plaintext_bytes)
+    ciphertext = public.encrypt(block)
+    return {
+        "encrypt": lambda: scheme.public_key(public_raw).encrypt(block),
+        "decrypt": lambda: scheme.private_key(private_raw).decrypt(ciphertext),
+        "encrypt_expanded": lambda: public.encrypt(block),
+        "decrypt_expanded": lambda: key.decrypt(ciphertext),
+        **(_signature_operations(key) if entry.signature_bytes else {}),
+    }
+
+
+_OPERATIONS_OF = {
+    Kind.SIGNATURE: _signature_operations,
+    Kind.KEM: _kem_operations,
+    Kind.ENCRYPTION: _encryption_operations,
+}
 
 
 def _quartiles(call: Callable[[], object], seconds: float) -> list[int]:

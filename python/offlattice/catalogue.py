@@ -15,6 +15,7 @@ class Kind(StrEnum):
 
     SIGNATURE = "signature"
     KEM = "kem"
+    ENCRYPTION = "encryption"  # of blocks; one with `signature_bytes` also signs
 
 
 class Status(StrEnum):
@@ -37,7 +38,7 @@ class Entry:
     """One scheme, at one size and in one version."""
 
     name: str  # in full, as in `mayo1-r3`
-    family: str  # `mayo` or `mceliece`; also the folder of its core under rtl/
+    family: str  # `mayo`, `mceliece`, `mqq`, `pmi` or `mppk`; its core's folder under rtl/
     kind: Kind
     status: Status
     reason: str  # one sentence on the status
@@ -48,6 +49,11 @@ class Entry:
     short_private_key_bytes: int = 0
     signature_bytes: int = 0
     ciphertext_bytes: int = 0
+    plaintext_bytes: int = 0
+    # A cipher's block, less the spare bits of its last byte.
+    plaintext_bits: int = 0
+    ciphertext_bits: int = 0
+    stores_seed: bool = False  # whether the short private key is the seed, and key files hold it
     kat_title: str  # heads its known-answer file
     aliases: tuple[str, ...] = ()
 
@@ -119,11 +125,61 @@ def _mceliece_entry(code: _native.McElieceParameters) -> Entry:
     )
 
 
+_SEED_BYTES = _native.RESEARCH_SEED_BYTES
+
+
+def _pmi_entry(pmi: _native.PmiParameters) -> Entry:
+    return Entry(
+        name=pmi.name,
+        family="pmi",
+        kind=Kind.ENCRYPTION,
+        status=Status.RESEARCH,
+        reason="It claims only 2^80, Grover's search finds a block in 2^42 or 2^68 steps, "
+        "and its encryption is deterministic.",
+        public_key_bytes=pmi.public_key_bytes,
+        private_key_bytes=pmi.private_key_bytes,
+        seed_bytes=_SEED_BYTES,
+        short_private_key_bytes=_SEED_BYTES,
+        ciphertext_bytes=(pmi.n + pmi.plus + 7) // 8,
+        plaintext_bytes=(pmi.n + 7) // 8,
+        plaintext_bits=pmi.n,
+        ciphertext_bits=pmi.n + pmi.plus,
+        stores_seed=True,
+        kat_title=pmi.name,
+    )
+
+
+def _mqq_entry(mqq: _native.MqqParameters) -> Entry:
+    return Entry(
+        name=mqq.name,
+        family="mqq",
+        kind=Kind.ENCRYPTION,
+        status=Status.BROKEN,
+        reason="Algebraic attacks published by 2009 recover plaintexts from the public key.",
+        public_key_bytes=mqq.public_key_bytes,
+        private_key_bytes=mqq.private_key_bytes,
+        seed_bytes=_SEED_BYTES,
+        short_private_key_bytes=_SEED_BYTES,
+        signature_bytes=mqq.block_bytes,
+        ciphertext_bytes=mqq.block_bytes,
+        plaintext_bytes=mqq.block_bytes,
+        plaintext_bits=8 * mqq.block_bytes,
+        ciphertext_bits=8 * mqq.block_bytes,
+        stores_seed=True,
+        kat_title=mqq.name,
+    )
+
+
 @cache
 def entries() -> tuple[Entry, ...]:
     """Return the schemes that `list` shows, in its order. `lookup` finds any Niederreiter set."""
     codes = [*_native.mceliece_sets(), *map(_native.McElieceParameters, _NIEDERREITER_LISTED)]
-    return (*map(_mayo_entry, _native.mayo_sets()), *map(_mceliece_entry, codes))
+    return (
+        *map(_mayo_entry, _native.mayo_sets()),
+        *map(_mceliece_entry, codes),
+        *map(_pmi_entry, _native.pmi_sets()),
+        _mqq_entry(mqq_parameters()),
+    )
 
 
 @cache
@@ -159,3 +215,40 @@ def mayo_parameters(entry: Entry) -> _native.MayoParameters:
 def mceliece_parameters(entry: Entry) -> _native.McElieceParameters:
     """Return the dimensions, polynomials and bounds of a Classic McEliece or Niederreiter set."""
     return _native.McElieceParameters(entry.name)
+
+
+def pmi_parameters(entry: Entry) -> _native.PmiParameters:
+    """Return the dimensions, field and power chain of a PMI+ set."""
+    return _native.PmiParameters(entry.name)
+
+
+def ambiguous_one_in(entry: Entry) -> int | None:
+    """Return how many random blocks it takes to meet an ambiguous one, if there are any."""
+    if entry.family != "pmi":
+        return None
+    pmi = pmi_parameters(entry)
+    guesses = 1 << pmi.perturbation_bits
+    return (guesses << pmi.plus) // (guesses - 1)
+
+
+def mqq_parameters() -> _native.MqqParameters:
+    """Return the sizes, schedule and Dobbertin bits of MQQ-160."""
+    return _native.MqqParameters()
+
+
+def dobbertin_inverse() -> list[int]:
+    """Return the 8,192 entries of the table that every MQQ key decrypts with."""
+    return mqq_parameters().dobbertin_inverse
+
+
+def expand_private_key(entry: Entry, raw: bytes) -> bytes:
+    """Check a private key, in its short form or its full one, and return the full one."""
+    match entry.family:
+        case "mceliece":
+            return mceliece_parameters(entry).expand(raw)
+        case "mqq":
+            return _native.MqqPrivate(raw).private_bytes()
+        case "pmi":
+            return _native.PmiPrivate(pmi_parameters(entry), raw).private_bytes()
+        case _:
+            return _native.MayoSigner(entry.name, raw).private_bytes()

@@ -4,7 +4,9 @@ from offlattice import _native, catalogue
 from offlattice.catalogue import Entry
 from offlattice.engine import (
     Decapsulator,
+    Decryptor,
     Encapsulator,
+    Encryptor,
     Message,
     PrivateHandle,
     PublicHandle,
@@ -102,4 +104,66 @@ class _McEliecePrivate:
         return self._key.decapsulate(ciphertext)
 
 
-_FAMILIES: dict[str, type[_Mayo | _McEliece]] = {"mayo": _Mayo, "mceliece": _McEliece}
+class _Mqq:
+    def __init__(self, entry: Entry) -> None:
+        self._seed_bytes = entry.seed_bytes
+
+    def generate(self, rng: Rng, /) -> Decryptor:
+        return self.load_private(rng(self._seed_bytes))
+
+    def load_private(self, raw: bytes, /) -> Decryptor:
+        return _MqqPrivate(raw)
+
+    def load_public(self, raw: bytes, /) -> Encryptor:
+        return _MqqPublic(raw)
+
+
+class _MqqPrivate:
+    def __init__(self, raw: bytes) -> None:
+        self._key = _native.MqqPrivate(raw)
+
+    def private_bytes(self) -> bytes:
+        return self._key.private_bytes()
+
+    def public_bytes(self) -> bytes:
+        return self._key.public_bytes()
+
+    def decrypt(self, blocks: bytes, /) -> list[tuple[bytes, ...]]:
+        return self._key.decrypt(blocks)
+
+    def sign(self, message: Message, _: Rng, /) -> bytes:
+        return self._key.sign(chunks(message))
+
+
+class _MqqPublic:
+    def __init__(self, raw: bytes) -> None:
+        self._key = _native.MqqPublic(raw)
+
+    def encrypt(self, blocks: bytes, /) -> bytes:
+        return self._key.encrypt(blocks)
+
+    def verify(self, signature: bytes, message: Message, /) -> bool:
+        return self._key.verify(signature, chunks(message))
+
+
+class _Pmi:
+    def __init__(self, entry: Entry) -> None:
+        self._seed_bytes = entry.seed_bytes
+        self._parameters = catalogue.pmi_parameters(entry)
+
+    def generate(self, rng: Rng, /) -> Decryptor:
+        return self.load_private(rng(self._seed_bytes))
+
+    def load_private(self, raw: bytes, /) -> Decryptor:
+        return _native.PmiPrivate(self._parameters, raw)
+
+    def load_public(self, raw: bytes, /) -> Encryptor:
+        return _native.PmiPublic(self._parameters, raw)
+
+
+_FAMILIES: dict[str, type[_Mayo | _McEliece | _Mqq | _Pmi]] = {
+    "mayo": _Mayo,
+    "mceliece": _McEliece,
+    "mqq": _Mqq,
+    "pmi": _Pmi,
+}

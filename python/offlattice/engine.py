@@ -51,7 +51,14 @@ class Encapsulator(Protocol):
         """
 
 
-PublicHandle: TypeAlias = Verifier | Encapsulator
+class Encryptor(Protocol):
+    """A block cipher's public key inside an engine. MQQ's is a `Verifier` too."""
+
+    def encrypt(self, blocks: bytes, /) -> bytes:
+        """Encrypt one or more whole blocks, whose spare bits are zero."""
+
+
+PublicHandle: TypeAlias = Verifier | Encapsulator | Encryptor
 
 
 class PrivateHandle(Protocol):
@@ -68,7 +75,7 @@ class Signer(PrivateHandle, Protocol):
     """A signature scheme's private key."""
 
     def sign(self, message: Message, rng: Rng, /) -> bytes:
-        """Sign with one request to `rng`, for the randomizer. May raise `SigningFailed`."""
+        """Sign with one request to `rng`, for MAYO's randomizer. May raise `SigningFailed`."""
 
 
 class Decapsulator(PrivateHandle, Protocol):
@@ -76,6 +83,13 @@ class Decapsulator(PrivateHandle, Protocol):
 
     def decapsulate(self, ciphertext: bytes, /) -> bytes:
         """Return the secret. Raises `InvalidCiphertext` for a set padding bit."""
+
+
+class Decryptor(PrivateHandle, Protocol):
+    """A block cipher's private key. MQQ's is a `Signer` too, and asks nothing of `rng`."""
+
+    def decrypt(self, blocks: bytes, /) -> list[tuple[bytes, ...]]:
+        """Return all plaintexts of each block, in the order of PMI+'s guesses; none if invalid."""
 
 
 class Engine(Protocol):
@@ -91,7 +105,8 @@ class Engine(Protocol):
     def load_private(self, raw: bytes, /) -> PrivateHandle:
         """Take a private key in the specification's encoding, or a short one.
 
-        `catalogue.mceliece_parameters(entry).expand` makes the full key from either.
+        `catalogue.expand_private_key` makes the full key from either. A block cipher's engine is
+        given only full keys, and they have been checked if they grew from a seed.
         """
 
     def load_public(self, raw: bytes, /) -> PublicHandle:

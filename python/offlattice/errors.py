@@ -1,5 +1,6 @@
 """Everything that offlattice raises. A message is one line that names the cause and the mend."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 
@@ -21,6 +22,32 @@ class InvalidSignature(CheckFailed):
 
 class SigningFailed(CheckFailed):
     """Every signing attempt that the scheme allows has failed."""
+
+
+class DecryptionFailed(CheckFailed):
+    """A well-formed ciphertext does not give one plaintext or secret with this key."""
+
+
+class UndecryptableBlock(DecryptionFailed):
+    """A block has no plaintext, or several. The message holds none of them."""
+
+    def __init__(self, message: str, blocks: Mapping[int, tuple[bytes, ...]] | None = None) -> None:
+        super().__init__(message)
+        self.blocks = dict(blocks or {})
+        """The candidates of every block that failed, by the block's number from 0."""
+
+    @property
+    def candidates(self) -> tuple[bytes, ...]:
+        """Every plaintext of the first block that failed."""
+        return next(iter(self.blocks.values()), ())
+
+
+class InvalidBlock(UndecryptableBlock):
+    """No plaintext encrypts to a block."""
+
+
+class AmbiguousBlock(UndecryptableBlock):
+    """Several plaintexts encrypt to a block."""
 
 
 class Mismatch(CheckFailed):
@@ -45,6 +72,10 @@ class InvalidKey(InputError):
 
 class InvalidCiphertext(InputError):
     """A ciphertext has the wrong length or a set padding bit."""
+
+
+class InvalidPlaintext(InputError):
+    """A plaintext is not whole blocks, or has a spare bit set."""
 
 
 class InvalidSetting(InputError):

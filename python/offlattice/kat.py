@@ -5,7 +5,8 @@ from itertools import islice
 
 from offlattice import _native, catalogue
 from offlattice.catalogue import Kind
-from offlattice.errors import CheckFailed
+from offlattice.cpu import CpuEngine
+from offlattice.errors import CheckFailed, UndecryptableBlock
 from offlattice.keys import Scheme
 
 RECORDS = _native.KAT_RECORDS
@@ -36,4 +37,26 @@ def _kem_records(scheme: Scheme) -> Iterator[str]:
         yield case.record(public.public_bytes_raw(), key.private_bytes_raw(), ciphertext, secret)
 
 
-_RECORDS_OF = {Kind.SIGNATURE: _signature_records, Kind.KEM: _kem_records}
+def _encryption_records(scheme: Scheme) -> Iterator[str]:
+    entry = catalogue.lookup(scheme.name)
+    software = CpuEngine(entry)  # no core makes these keys
+    for case in _native.KemCases():
+        pair = software.generate(case.rng)
+        private, public = pair.private_bytes(), pair.public_bytes()
+        bits = int.from_bytes(case.rng(entry.plaintext_bytes), "little")
+        block = (bits % (1 << entry.plaintext_bits)).to_bytes(entry.plaintext_bytes, "little")
+        ciphertext = scheme.public_key(public).encrypt(block)
+        try:
+            found: tuple[bytes, ...] = (scheme.private_key(private).decrypt(ciphertext),)
+        except UndecryptableBlock as error:
+            found = error.candidates
+        if block not in found:
+            raise CheckFailed(f"{scheme} did not decrypt its own ciphertext; please report it")
+        yield case.encryption_record(public, private, block, ciphertext)
+
+
+_RECORDS_OF = {
+    Kind.SIGNATURE: _signature_records,
+    Kind.KEM: _kem_records,
+    Kind.ENCRYPTION: _encryption_records,
+}

@@ -3,11 +3,13 @@
 import os
 from typing import TYPE_CHECKING, cast
 
-from offlattice import _native
+from offlattice import _native, blocks, catalogue
 from offlattice.catalogue import Entry, Kind, Status
 from offlattice.engine import (
     Decapsulator,
+    Decryptor,
     Encapsulator,
+    Encryptor,
     Engine,
     Message,
     PrivateHandle,
@@ -19,6 +21,7 @@ from offlattice.errors import (
     InputError,
     InvalidCiphertext,
     InvalidKey,
+    InvalidPlaintext,
     InvalidSignature,
     UnsupportedOperation,
 )
@@ -26,7 +29,7 @@ from offlattice.errors import (
 if TYPE_CHECKING:
     from typing_extensions import Buffer
 
-_KIND_NAMES = {Kind.SIGNATURE: "signature scheme", Kind.KEM: "KEM"}
+_KIND_NAMES = {Kind.SIGNATURE: "signature scheme", Kind.KEM: "KEM", Kind.ENCRYPTION: "block cipher"}
 
 
 class Scheme:
@@ -43,7 +46,7 @@ class Scheme:
 
     @property
     def kind(self) -> Kind:
-        """What the scheme does: `signature` or `kem`."""
+        """What the scheme does: `signature`, `kem` or `encryption`."""
         return self._entry.kind
 
     @property
@@ -63,18 +66,26 @@ class Scheme:
 
     def generate(self, *, rng: Rng | None = None) -> "PrivateKey":
         """Make a key from one request to `rng`, by default the operating system's source."""
-        return PrivateKey(self, self._engine.generate(_checked(rng)))
+        if not self._entry.stores_seed:
+            return PrivateKey(self, self._engine.generate(_checked(rng)))
+        seed = _checked(rng)(self.seed_size)
+        return PrivateKey(self, self._engine.generate(lambda _: seed), seed)
 
     def from_seed(self, seed: "Buffer") -> "PrivateKey":
         """Make the key that grows from `seed_size` bytes."""
         exact = self._exactly(seed, "seed", self.seed_size)
+        if self._entry.stores_seed:
+            return self.private_key(exact)
         return self.generate(rng=lambda _: exact)
 
     def private_key(self, raw: "Buffer") -> "PrivateKey":
-        """Load a private key in the specification's encoding, or McEliece's short one."""
+        """Load a private key in the specification's encoding, a short one, or a research seed."""
         sizes = filter(None, (self._entry.private_key_bytes, self._entry.short_private_key_bytes))
         exact = self._exactly(raw, "private key", *sizes)
-        return PrivateKey(self, self._engine.load_private(exact))
+        seed = exact if self._entry.stores_seed and len(exact) == self.seed_size else None
+        if seed and self.kind is Kind.ENCRYPTION:  # their cores take only full keys
+            exact = catalogue.expand_private_key(self._entry, seed)
+        return PrivateKey(self, self._engine.load_private(exact), seed)
 
     def public_key(self, raw: "Buffer") -> "PublicKey":
         """Load a public key in the specification's encoding."""
@@ -144,6 +155,14 @@ class PublicKey:
         self._scheme._require(Kind.KEM, "encapsulate")
         return cast("Encapsulator", self._handle).encapsulate(_checked(rng))
 
+    def encrypt(self, plaintext: "Buffer") -> bytes:
+        """Encrypt one or more whole blocks, each on its own. Their spare bits must be zero."""
+        self._scheme._require(Kind.ENCRYPTION, "encrypt")
+        data = as_bytes(plaintext, "a plaintext")
+        entry = self._scheme._entry
+        blocks.check(data, entry.plaintext_bits, f"plaintext of {entry.name}", InvalidPlaintext)
+        return cast("Encryptor", self._handle).encrypt(data)
+
     def public_bytes_raw(self) -> bytes:
         """Return the key in the specification's encoding."""
         return self._raw
@@ -167,8 +186,9 @@ class PublicKey:
 class PrivateKey:
     """A private key. Threads may share it."""
 
-    def __init__(self, scheme: Scheme, handle: PrivateHandle) -> None:
+    def __init__(self, scheme: Scheme, handle: PrivateHandle, seed: bytes | None = None) -> None:
         self._scheme = scheme
+        self._seed = seed
         self._handle = handle
         self._public: PublicKey | None = None
 
@@ -194,6 +214,7 @@ class PrivateKey:
         """Return the secret in a ciphertext.
 
         One that is well formed but not made for this key gives an unrelated secret, and no error.
+        MPPK may raise `DecryptionFailed` instead.
         """
         self._scheme._require(Kind.KEM, "decapsulate")
         ciphertext = as_bytes(ciphertext, "a ciphertext")
@@ -205,13 +226,24 @@ class PrivateKey:
             )
         return cast("Decapsulator", self._handle).decapsulate(ciphertext)
 
+    def decrypt(self, ciphertext: "Buffer") -> bytes:
+        """Decrypt one or more whole blocks.
+
+        Raises `InvalidBlock` or `AmbiguousBlock` if one of them has no plaintext, or several.
+        """
+        self._scheme._require(Kind.ENCRYPTION, "decrypt")
+        data = as_bytes(ciphertext, "a ciphertext")
+        entry = self._scheme._entry
+        blocks.check(data, entry.ciphertext_bits, f"ciphertext of {entry.name}", InvalidCiphertext)
+        return blocks.plaintext(cast("Decryptor", self._handle).decrypt(data))
+
     def private_bytes_raw(self) -> bytes:
         """Return the key in the specification's encoding."""
         return self._handle.private_bytes()
 
     def to_pem(self) -> bytes:
-        """Return unencrypted PKCS#8 in PEM."""
-        return _native.encode_private_key(self._scheme.name, self.private_bytes_raw())
+        """Return unencrypted PKCS#8 in PEM. For MQQ, PMI+ and MPPK it holds the seed, if known."""
+        return _native.encode_private_key(self._scheme.name, self._seed or self.private_bytes_raw())
 
     def __repr__(self) -> str:
         return f"<offlattice.PrivateKey {self._scheme}>"

@@ -4,6 +4,7 @@ use offlattice::Error;
 use pyo3::{PyErr, import_exception};
 
 import_exception!(offlattice.errors, CheckFailed);
+import_exception!(offlattice.errors, DecryptionFailed);
 import_exception!(offlattice.errors, InputError);
 import_exception!(offlattice.errors, InvalidCiphertext);
 import_exception!(offlattice.errors, InvalidKey);
@@ -22,6 +23,9 @@ pub fn to_python(error: Error) -> PyErr {
         Error::KeyFile(_) => InvalidKey::new_err(message),
         Error::InvalidCiphertext(why) => {
             InvalidCiphertext::new_err(format!("{why}; ask the sender for a new one"))
+        }
+        Error::DecryptionFailed => {
+            DecryptionFailed::new_err(format!("{message}; it has changed, or is for another key"))
         }
         Error::Unsupported(_) => UnsupportedOperation::new_err(message),
         Error::AttemptsExhausted => SigningFailed::new_err(message),

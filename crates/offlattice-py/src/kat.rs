@@ -95,6 +95,17 @@ impl KemCase {
         self.case
             .record(public_key, private_key, ciphertext, secret)
     }
+
+    fn encryption_record(
+        &self,
+        public_key: &[u8],
+        private_key: &[u8],
+        plaintext: &[u8],
+        ciphertext: &[u8],
+    ) -> String {
+        self.case
+            .encryption_record(public_key, private_key, plaintext, ciphertext)
+    }
 }
 
 fn draw<'py>(py: Python<'py>, drbg: &mut kat::Drbg, size: usize) -> PyResult<Bound<'py, PyBytes>> {

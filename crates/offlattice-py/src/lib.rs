@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod ciphers;
 mod errors;
 mod kat;
 mod keyfile;
@@ -15,6 +16,9 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        ciphers::{
+            MqqParameters, MqqPrivate, MqqPublic, PmiParameters, PmiPrivate, PmiPublic, pmi_sets,
+        },
         kat::{KemCase, KemCases, SignatureCase, SignatureCases, kat_header},
         keyfile::{decode_private_key, decode_public_key, encode_private_key, encode_public_key},
         mayo::{MayoParameters, MayoSigner, MayoVerifier, mayo_sets},
@@ -26,6 +30,9 @@ mod _native {
 
     #[pymodule_export]
     const MAX_KEY_FILE_BYTES: usize = offlattice::keyfile::MAX_FILE_BYTES;
+
+    #[pymodule_export]
+    const RESEARCH_SEED_BYTES: usize = offlattice::research::SEED_LEN;
 
     #[pyfunction]
     fn backend() -> &'static str {

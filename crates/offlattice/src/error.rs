@@ -44,6 +44,12 @@ pub enum Error {
     Rng,
     /// Every attempt that the scheme allows failed.
     AttemptsExhausted,
+    /// A plaintext has the right length but is malformed, for the reason given.
+    InvalidPlaintext(&'static str),
+    /// A well-formed ciphertext was not made with this key.
+    DecryptionFailed,
+    /// Several plaintexts share this ciphertext.
+    AmbiguousCiphertext,
 }
 
 impl Error {
@@ -84,6 +90,9 @@ impl fmt::Display for Error {
             Self::Unsupported(what) => f.write_str(what),
             Self::Rng => f.write_str("the random number generator failed"),
             Self::AttemptsExhausted => f.write_str("every attempt that the scheme allows failed"),
+            Self::InvalidPlaintext(why) => write!(f, "invalid plaintext: {why}"),
+            Self::DecryptionFailed => f.write_str("the ciphertext does not decrypt with this key"),
+            Self::AmbiguousCiphertext => f.write_str("several plaintexts share this ciphertext"),
         }
     }
 }

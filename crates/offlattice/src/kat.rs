@@ -154,7 +154,7 @@ impl SignatureCase {
     }
 }
 
-/// The inputs of one record of a KEM's file.
+/// The inputs of one record of a KEM's file, or of a block cipher's.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct KemCase {
@@ -194,6 +194,26 @@ impl KemCase {
             ("sk", &hex::encode_upper(private_key)),
             ("ct", &hex::encode_upper(ciphertext)),
             ("ss", &hex::encode_upper(secret)),
+        ])
+    }
+
+    /// The same for a block cipher, whose plaintext is drawn after its key.
+    pub fn encryption_record(
+        &self,
+        public_key: &[u8],
+        private_key: &[u8],
+        plaintext: &[u8],
+        ciphertext: &[u8],
+    ) -> String {
+        record(&[
+            ("count", &self.count),
+            ("seed", &hex::encode_upper(self.seed)),
+            ("mlen", &plaintext.len()),
+            ("msg", &hex::encode_upper(plaintext)),
+            ("pk", &hex::encode_upper(public_key)),
+            ("sk", &hex::encode_upper(private_key)),
+            ("clen", &ciphertext.len()),
+            ("c", &hex::encode_upper(ciphertext)),
         ])
     }
 }

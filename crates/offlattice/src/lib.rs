@@ -22,6 +22,9 @@ pub mod keyfile;
 pub mod mayo;
 #[forbid(unsafe_code)]
 pub mod mceliece;
+#[cfg(feature = "research")]
+#[forbid(unsafe_code)]
+pub mod research;
 
 pub use error::{Error, Result};
 pub use {kem, rand_core, signature, zeroize};

@@ -12,6 +12,8 @@
 mod cpu;
 pub(crate) mod mayo;
 pub(crate) mod mceliece;
+#[cfg(feature = "research")]
+pub(crate) mod research;
 mod scratch;
 mod secret;
 

@@ -15,7 +15,12 @@ struct Family {
     format: fn(&str) -> Result<Format>,
 }
 
-const FAMILIES: &[Family] = &[MAYO, MCELIECE];
+const FAMILIES: &[Family] = &[
+    MAYO,
+    MCELIECE,
+    #[cfg(feature = "research")]
+    RESEARCH,
+];
 
 const MAYO: Family = Family {
     identifiers: &[
@@ -77,6 +82,46 @@ const MCELIECE: Family = Family {
                 Ok(key.public_key()?.as_bytes().into())
             },
         })
+    },
+};
+
+#[cfg(feature = "research")]
+const RESEARCH: Family = Family {
+    identifiers: &[],
+    format: |name| {
+        use crate::research::{SEED_LEN, mqq, pmi};
+
+        let format = |name: &str, public_bytes, private_bytes, derive| Format {
+            name: name.into(),
+            public_bytes,
+            private_bytes,
+            short_private_bytes: Some(SEED_LEN),
+            appends_public_key: false,
+            derive,
+        };
+        if name.eq_ignore_ascii_case(mqq::NAME) {
+            return Ok(format(
+                mqq::NAME,
+                mqq::PUBLIC_KEY_LEN,
+                mqq::PRIVATE_KEY_LEN,
+                |_, raw| {
+                    Ok(mqq::PrivateKey::from_bytes(raw)?
+                        .public_key()
+                        .as_bytes()
+                        .into())
+                },
+            ));
+        }
+        let set = pmi::Params::by_name(name)?;
+        Ok(format(
+            set.name(),
+            set.public_key_len(),
+            set.private_key_len(),
+            |name, raw| {
+                let key = pmi::PrivateKey::from_bytes(pmi::Params::by_name(name)?, raw)?;
+                Ok(key.public_key().as_bytes().into())
+            },
+        ))
     },
 };
 

@@ -81,7 +81,7 @@ pub struct PrivateKey {
 }
 
 impl PrivateKey {
-    /// Takes a key in its specification's encoding. A short McEliece key stays short.
+    /// Takes a key in its specification's encoding. A short McEliece key, or a seed, stays short.
     pub fn new(scheme: &str, raw: &[u8]) -> Result<Self> {
         let format = Format::named(scheme)?;
         format.check_length(Role::Private, raw)?;

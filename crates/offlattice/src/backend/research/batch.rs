@@ -1,0 +1,63 @@
+//! One map applied to 64 vectors at once, which is what the guesses of PMI+ need.
+
+use super::{Bits, Map};
+use crate::backend::Backend;
+
+/// 64 vectors, with the first words of all of them first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(32))]
+pub(crate) struct Batch(pub(crate) [[u64; Self::LEN]; 3]);
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self::ZERO
+    }
+}
+
+impl zeroize::DefaultIsZeroes for Batch {}
+
+impl Batch {
+    pub(crate) const LEN: usize = 64;
+    pub(crate) const ZERO: Self = Self([[0; Self::LEN]; 3]);
+
+    #[inline(always)]
+    pub(crate) fn from_fn(mut vector: impl FnMut(usize) -> Bits) -> Self {
+        let mut batch = Self::ZERO;
+        for i in 0..Self::LEN {
+            [batch.0[0][i], batch.0[1][i], batch.0[2][i]] = vector(i).0;
+        }
+        batch
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, i: usize) -> Bits {
+        Bits([self.0[0][i], self.0[1][i], self.0[2][i]])
+    }
+}
+
+/// A map made ready for batches. Its input is whole nibbles, and its output at most 17 bytes.
+#[derive(Clone)]
+pub(crate) struct BatchMap {
+    map: Map,
+    #[cfg(target_arch = "x86_64")]
+    tables: super::avx2::batch::Tables,
+}
+
+impl BatchMap {
+    pub(crate) fn new(map: Map) -> Self {
+        Self {
+            #[cfg(target_arch = "x86_64")]
+            tables: super::avx2::batch::Tables::new(&map),
+            map,
+        }
+    }
+
+    pub(crate) fn evaluate(&self, backend: Backend, x: &Batch) -> Batch {
+        match backend {
+            Backend::Portable => Batch::from_fn(|i| self.map.evaluate(backend, x.get(i))),
+            // SAFETY: the token proves that the processor has AVX2.
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(_) => unsafe { self.tables.evaluate(&self.map, x) },
+        }
+    }
+}

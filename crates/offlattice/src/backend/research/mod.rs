@@ -1,0 +1,42 @@
+//! Kernels for MQQ and PMI+. docs/mqq.md and docs/pmi-plus.md explain the layouts.
+//!
+//! No branch or address in this module depends on an input or on the coefficients of a map.
+
+// Indices in kernels walk several arrays at once, and keep loops simple enough to unroll.
+#![allow(clippy::needless_range_loop)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod batch;
+#[forbid(unsafe_code)]
+mod bits;
+mod field;
+mod lookup;
+mod map;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use super::mceliece::mask;
+pub(crate) use batch::{Batch, BatchMap};
+pub(crate) use bits::Bits;
+pub(crate) use field::Field;
+pub(crate) use lookup::{Operation, Symbols, Table13};
+pub(crate) use map::{Map, Shape};
+
+/// Runs `operation`, then wipes `DEPTH` bytes of stack, where it may have spilled secrets.
+#[inline]
+pub(crate) fn wiping<const DEPTH: usize, R>(operation: impl FnOnce() -> R) -> R {
+    #[inline(never)]
+    fn in_own_frame<R>(operation: impl FnOnce() -> R) -> R {
+        operation()
+    }
+    let result = in_own_frame(operation);
+    zeroize::zeroize_stack::<DEPTH>();
+    result
+}
+
+/// `Zeroize` would write one element at a time.
+pub(crate) fn wipe<T: Copy + Default>(secret: &mut [T]) {
+    secret.fill(T::default());
+    zeroize::optimization_barrier(secret);
+}

@@ -1,0 +1,153 @@
+//! Keys, encryption and decryption.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use rand_core::TryCryptoRng;
+use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
+
+use super::Params;
+use super::trapdoor::{self, Trapdoor};
+use crate::backend::Backend;
+use crate::backend::research::{Bits, wiping};
+use crate::research::public_map::PublicMap;
+use crate::research::stream::{Seed, random_seed};
+use crate::research::{SEED_LEN, has_spare_bits};
+use crate::{Error, Result};
+
+/// More stack than any private operation takes in an optimised build.
+const STACK: usize = 40 << 10;
+
+/// n + a quadratic polynomials in n variables.
+#[derive(Clone, PartialEq, Eq)]
+pub struct PublicKey {
+    params: &'static Params,
+    map: PublicMap,
+}
+
+impl PublicKey {
+    /// Takes [`Params::public_key_len`] bytes.
+    pub fn from_bytes(params: &'static Params, bytes: &[u8]) -> Result<Self> {
+        PublicMap::from_bytes(params.public_shape(), bytes).map(|map| Self { params, map })
+    }
+
+    /// The key's parameter set.
+    pub fn params(&self) -> &'static Params {
+        self.params
+    }
+
+    /// The key's encoding.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.map.as_bytes()
+    }
+
+    /// Encrypts a block. Equal blocks give equal ciphertexts.
+    pub fn encrypt(&self, plaintext: &[u8]) -> Result<Vec<u8>> {
+        Error::check_length("plaintext", plaintext, self.params.plaintext_len())?;
+        if has_spare_bits(plaintext, self.params.n()) {
+            return Err(Error::InvalidPlaintext("a spare bit of the block is set"));
+        }
+        Ok(self.map.encrypt(plaintext).to_bytes::<24>()[..self.params.ciphertext_len()].to_vec())
+    }
+}
+
+impl fmt::Debug for PublicKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PublicKey")
+            .field("params", self.params)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The two affine maps, the perturbation and the plus polynomials. They are wiped when dropped.
+#[derive(Clone)]
+pub struct PrivateKey {
+    seed: Option<Seed>,
+    bytes: Zeroizing<Vec<u8>>,
+    trapdoor: Trapdoor,
+}
+
+impl PrivateKey {
+    /// Makes a key from one request to `rng` for [`SEED_LEN`] bytes.
+    pub fn generate<R: TryCryptoRng + ?Sized>(
+        params: &'static Params,
+        rng: &mut R,
+    ) -> Result<Self> {
+        Self::from_bytes(params, &*random_seed(rng)?)
+    }
+
+    /// Takes a seed, or the [`Params::private_key_len`] bytes of a full key.
+    pub fn from_bytes(params: &'static Params, bytes: &[u8]) -> Result<Self> {
+        wiping::<STACK, _>(|| {
+            let seed = bytes.try_into().ok().map(Seed::new);
+            let bytes = match seed {
+                Some(_) => trapdoor::expand(params, bytes),
+                None => bytes.to_vec().into(),
+            };
+            let trapdoor = Trapdoor::from_bytes(params, &bytes)?;
+            Ok(Self {
+                seed,
+                bytes,
+                trapdoor,
+            })
+        })
+    }
+
+    /// The key's parameter set.
+    pub fn params(&self) -> &'static Params {
+        self.trapdoor.params
+    }
+
+    /// The full key.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The seed, if the key grew from one here.
+    pub fn seed(&self) -> Option<&[u8; SEED_LEN]> {
+        self.seed.as_deref()
+    }
+
+    /// Computes the public key, anew on each call.
+    pub fn public_key(&self) -> PublicKey {
+        PublicKey {
+            params: self.params(),
+            map: wiping::<STACK, _>(|| self.trapdoor.public_map(Backend::current())),
+        }
+    }
+
+    /// Decrypts a block. Fails with [`Error::DecryptionFailed`] if it has no plaintext, and with
+    /// [`Error::AmbiguousCiphertext`] if it has several.
+    pub fn decrypt(&self, ciphertext: &[u8]) -> Result<Vec<u8>> {
+        let mut candidates = self.candidates(ciphertext)?;
+        if candidates.len() > 1 {
+            candidates.zeroize();
+            return Err(Error::AmbiguousCiphertext);
+        }
+        candidates.pop().ok_or(Error::DecryptionFailed)
+    }
+
+    /// Every block that encrypts to `ciphertext`, in the order of the guesses that find them.
+    /// The time depends only on how many there are beyond one.
+    pub fn candidates(&self, ciphertext: &[u8]) -> Result<Vec<Vec<u8>>> {
+        let bits = self.params().public_shape().outputs;
+        Error::check_length("ciphertext", ciphertext, self.params().ciphertext_len())?;
+        if has_spare_bits(ciphertext, bits) {
+            return Err(Error::InvalidCiphertext("a spare bit of the block is set"));
+        }
+        let block = Bits::read(ciphertext, 0, bits);
+        Ok(wiping::<STACK, _>(|| {
+            self.trapdoor.decrypt(Backend::current(), block)
+        }))
+    }
+}
+
+impl ZeroizeOnDrop for PrivateKey {}
+
+impl fmt::Debug for PrivateKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PrivateKey")
+            .field("params", self.params())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,123 @@
+//! The private map and its inverse.
+
+use alloc::{boxed::Box, vec, vec::Vec};
+
+use zeroize::Zeroizing;
+
+use super::{Params, power};
+use crate::backend::research::{Batch, BatchMap, Bits, Map, mask};
+use crate::backend::{Backend, declassify};
+use crate::research::{has_spare_bits, linear, public_map::PublicMap, stream::Stream};
+use crate::{Error, Result};
+
+const _: () = assert!(Batch::LEN == 1 << Params::PERTURBATION_BITS);
+
+/// The encoding of the key that grows from `seed`.
+pub(super) fn expand(params: &Params, seed: &[u8]) -> Zeroizing<Vec<u8>> {
+    let mut stream = Stream::new(params.name(), seed);
+    let mut bytes = Zeroizing::new(vec![0; params.private_key_len()]);
+    let mut offset = 0;
+    for shape in params.private_shapes() {
+        let map = loop {
+            let map = Map::read(shape, &stream.bytes(shape.bits().div_ceil(8)), 0);
+            if shape.quadratic || linear::is_onto(&map) {
+                break map;
+            }
+        };
+        map.write(&mut bytes, offset);
+        offset += shape.bits();
+    }
+    bytes
+}
+
+#[derive(Clone)]
+pub(super) struct Trapdoor {
+    pub(super) params: &'static Params,
+    l1_inverse: Map,
+    l2_inverse: Map,
+    z: BatchMap,
+    g: Map,
+    /// G at each guess.
+    perturbations: Box<Zeroizing<Batch>>,
+    q: BatchMap,
+}
+
+impl Trapdoor {
+    pub(super) fn from_bytes(params: &'static Params, bytes: &[u8]) -> Result<Self> {
+        Error::check_length("private key", bytes, params.private_key_len())?;
+        if has_spare_bits(bytes, params.private_key_bits()) {
+            return Err(Error::InvalidKey("the private key has a padding bit set"));
+        }
+        let mut end = 0;
+        let [l1_inverse, l2_inverse, z, g, q] = params.private_shapes().map(|shape| {
+            end += shape.bits();
+            Map::read(shape, bytes, end - shape.bits())
+        });
+        if ![&l1_inverse, &l2_inverse, &z]
+            .into_iter()
+            .all(linear::is_onto)
+        {
+            return Err(Error::InvalidKey(
+                "an affine map of the private key does not have full rank",
+            ));
+        }
+        let backend = Backend::current();
+        let perturbations = Batch::from_fn(|guess| g.evaluate(backend, Bits::from(guess as u64)));
+        Ok(Self {
+            params,
+            l1_inverse,
+            l2_inverse,
+            z: BatchMap::new(z),
+            g,
+            perturbations: Box::new(perturbations.into()),
+            q: BatchMap::new(q),
+        })
+    }
+
+    /// Every plaintext of `block`, in the order of the guesses. Only their number is revealed.
+    pub(super) fn decrypt(&self, backend: Backend, block: Bits) -> Vec<Vec<u8>> {
+        let n = self.params.n();
+        let mixed = self.l1_inverse.evaluate(backend, block);
+        let (w, plus) = (mixed.low(n), mixed.shifted_down(n).0[0]);
+        let guesses = Batch::from_fn(|guess| w ^ self.perturbations.get(guess));
+        let u = power::inverse(backend, self.params, &guesses);
+
+        let (z, q) = (self.z.evaluate(backend, &u), self.q.evaluate(backend, &u));
+        let mut passed = (0..Batch::LEN).fold(0u64, |passed, guess| {
+            let miss = (z.0[0][guess] ^ guess as u64) | (q.0[0][guess] ^ plus);
+            passed | (!mask::nonzero(miss) & 1) << guess
+        });
+        let mut count = passed.count_ones() as usize;
+        declassify(&mut count);
+
+        // An invalid block takes the same steps as a valid one.
+        let mut plaintexts = Vec::with_capacity(count.max(1));
+        for _ in 0..count.max(1) {
+            let first = passed & passed.wrapping_neg();
+            passed ^= first;
+            let chosen = (0..Batch::LEN).fold(Bits::ZERO, |chosen, guess| {
+                chosen ^ (u.get(guess) & mask::from_bit(first >> guess))
+            });
+            let plaintext = self.l2_inverse.evaluate(backend, chosen) & mask::nonzero(first);
+            plaintexts.push(plaintext.to_bytes::<24>()[..self.params.plaintext_len()].to_vec());
+        }
+        plaintexts.truncate(count);
+        plaintexts
+    }
+
+    pub(super) fn public_map(&self, backend: Backend) -> PublicMap {
+        let (l1, l2) = (
+            linear::inverse(&self.l1_inverse),
+            linear::inverse(&self.l2_inverse),
+        );
+        PublicMap::interpolate(self.params.public_shape(), |blocks| {
+            let u = Batch::from_fn(|i| l2.evaluate(backend, blocks.get(i)));
+            let hidden = power::forward(backend, self.params, &u);
+            let (z, q) = (self.z.evaluate(backend, &u), self.q.evaluate(backend, &u));
+            Batch::from_fn(|i| {
+                let w = hidden.get(i) ^ self.g.evaluate(backend, z.get(i));
+                l1.evaluate(backend, w ^ q.get(i).shifted_up(self.params.n()))
+            })
+        })
+    }
+}

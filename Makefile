@@ -56,7 +56,7 @@ $(VENV)/maturin.stamp: constraints.txt
 
 $(VENV)/extension.stamp: $(VENV)/maturin.stamp pyproject.toml $(RUST_SOURCES)
 	env -u CONDA_PREFIX VIRTUAL_ENV="$(CURDIR)/$(VENV)" PIP_CONSTRAINT=constraints.txt \
-		PIP_QUIET=1 $(BIN)/maturin develop --release --locked --extras dev,sweep,ecp5
+		PIP_QUIET=1 $(BIN)/maturin develop --release --locked --extras dev,sweep,ecp5,serial
 	touch $@
 
 clean:

@@ -7,12 +7,12 @@ from itertools import combinations
 
 from offlattice.catalogue import Entry
 from offlattice.errors import InvalidSetting, UnsupportedOperation
-from offlattice.hardware import mayo, mceliece
+from offlattice.hardware import cipher, mayo, mceliece, mqq, pmi
 from offlattice.hardware.design import Core, Family, Setting, Value
 
 DEFAULT_PRESET = "balanced"
 
-_FAMILIES: dict[str, Family] = {"mayo": mayo, "mceliece": mceliece}
+_FAMILIES: dict[str, Family] = {"mayo": mayo, "mceliece": mceliece, "mqq": mqq, "pmi": pmi}
 
 
 def has_core(entry: Entry) -> bool:
@@ -48,10 +48,12 @@ def configure(
     changes: Mapping[str, Value] | None = None,
     *,
     name: str | None = None,
+    public_key: bytes | None = None,
 ) -> Core:
     """Apply changes to a preset, and refuse anything that cannot be built.
 
     By default the core is named after the request, so that no two different cores share a name.
+    A block cipher's raw `public_key` is built into the core, which then only encrypts by default.
     """
     known = presets(entry)
     preset = str(preset or DEFAULT_PRESET).lower()
@@ -60,25 +62,30 @@ def configure(
     if not isinstance(changes, Mapping | None):
         raise InvalidSetting("settings must map names to values, as in {'stream_bits': 64}")
     chosen = {key: _choice(entry, key, value) for key, value in (changes or {}).items()}
-    values = known[preset] | chosen
+    values = known[preset] | ({} if public_key is None else {"operations": "encrypt"}) | chosen
+    family = _family(entry)
+    design = family.design(entry, values)
+    if public_key is not None:
+        design = cipher.with_public_key(design, entry, public_key)
 
     if name is None:
         name = f"{entry.name.replace('-', '_')}_{preset}"
-        if values != known[preset]:
-            name += "_" + hashlib.sha256(repr(values).encode()).hexdigest()[:8]
+        if values != known[preset] or public_key:
+            request = repr(values).encode() + (public_key or b"")
+            name += "_" + hashlib.sha256(request).hexdigest()[:8]
     elif not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", name):
         raise InvalidSetting(
             f"{name!r} cannot name a core; use a lower-case letter, then at most 63 lower-case "
             "letters, digits and underscores"
         )
-    family = _family(entry)
     return Core(
         entry=entry,
         preset=preset,
         values=values,
-        design=family.design(entry, values),
+        design=design,
         name=name,
         refusals=family.refusals(entry),
+        public_key=public_key,
     )
 
 

@@ -52,6 +52,7 @@ class Command:
     outputs: tuple[Packet, ...] = ()
     needs_key: bool = False
     replaces_key: bool = False
+    needs_public_key: bool = False  # the one that LOAD_PUBLIC_KEY stores
     phases: Sequence[int] | None = None  # the only values of phase_o that it shows, if known
 
 
@@ -63,17 +64,24 @@ class Bits:
     value: int
 
 
+def packed(items: Sequence[int], bits: int) -> Bits:
+    """Lay numbers of one width side by side, the first lowest."""
+    return Bits(bits * len(items), sum(item << bits * place for place, item in enumerate(items)))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Design:
     """A family's core at one choice of settings."""
 
     module: str  # has the ports of the core contract
-    folder: Path  # searched, with rtl/common, for that module and everything that it uses
+    folder: Path  # searched, with all of rtl/, for that module and everything that it uses
     word_bits: int
     parameters: Mapping[str, int | bool | Bits]  # become ol_config_pkg
     commands: tuple[Command, ...]
     phases: tuple[str, ...]  # by the value of phase_o
     sweep_cycles: int  # the most from wipe_start_pulse_i to wiped_o
+    parts: Mapping[str, str] = field(default_factory=dict)  # modules for names that RTL leaves open
+    generated: Mapping[str, str] = field(default_factory=dict, repr=False)  # modules, by name
 
 
 class Family(Protocol):
@@ -104,6 +112,7 @@ class Core:
     design: Design
     name: str  # takes the place of `ol` in the names of its modules and files
     refusals: Mapping[str, str] = field(default_factory=dict)  # see `Family`
+    public_key: bytes | None = field(default=None, repr=False)  # if one is built in
 
     @property
     def top(self) -> str:

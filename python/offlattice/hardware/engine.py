@@ -6,10 +6,17 @@ from contextlib import contextmanager
 from hmac import compare_digest
 from typing import Protocol
 
-from offlattice.catalogue import Entry, Kind, mceliece_parameters
+from offlattice.catalogue import Entry, Kind, expand_private_key, mceliece_parameters
 from offlattice.engine import Message, PrivateHandle, PublicHandle, Rng, chunks
-from offlattice.errors import CoreError, InputError, InvalidCiphertext, InvalidKey, SigningFailed
-from offlattice.hardware import cores
+from offlattice.errors import (
+    CoreError,
+    InputError,
+    InvalidCiphertext,
+    InvalidKey,
+    SigningFailed,
+    UnsupportedOperation,
+)
+from offlattice.hardware import cipher, cores
 from offlattice.hardware.design import Core, Value
 from offlattice.hardware.registers import Code, Result
 from offlattice.hardware.simulator import Outcome, Simulator
@@ -45,8 +52,8 @@ class RtlEngine:
         self._device: Device | None = None
         self._lock = threading.Lock()
         self._thread = threading.local()
-        self._slot: object = None  # the token of the key that the core holds
-        self._private = _Decapsulator if entry.kind is Kind.KEM else _Signer
+        self._slots: dict[Code, object] = {}  # the token of the key that each load has left
+        self._private = _PRIVATE[entry.kind]
 
     @property
     def last_cycles(self) -> int | None:
@@ -78,21 +85,27 @@ class RtlEngine:
         export: bool = False,
         allowed: Sequence[Result] = (),
     ) -> Outcome:
-        """Run a command that ends in OK or as `allowed`. `key` is a token and the private key."""
+        """Run a command that ends in OK or as `allowed`. `key` is a token and the raw key."""
         command = self.core.command(code)
-        token, private = key
+        token, raw = key
+        load = Code.LOAD_PUBLIC_KEY if command.needs_public_key else Code.LOAD_KEY
         with self._turn() as device:
-            if command.needs_key and self._slot is not token:
-                self._slot = None
-                _expect(Code.LOAD_KEY, device.run(Code.LOAD_KEY, [private]))
-                self._slot = token
+            if (command.needs_key or command.needs_public_key) and self._slots.get(
+                load
+            ) is not token:
+                self._slots[load] = None
+                loaded = device.run(load, [raw])
+                if loaded.result is Result.REJECTED:
+                    raise InvalidKey("a padding bit of the key is set; it has been damaged")
+                _expect(load, loaded)
+                self._slots[load] = token
             if command.replaces_key:
-                self._slot = None
+                self._slots[load] = None
             outcome = device.run(code, inputs, rng=rng, export=export)
             self._thread.cycles = outcome.cycles
             _expect(code, outcome, allowed)
             if command.replaces_key and outcome.result is Result.OK:
-                self._slot = token
+                self._slots[load] = token
         return outcome
 
     @contextmanager
@@ -176,10 +189,51 @@ class _Decapsulator:
         return outcome.outputs[0]
 
 
+class _Decryptor:
+    def __init__(self, engine: RtlEngine, token: object, raw: bytes, public: bytes | None) -> None:
+        self._engine = engine
+        self._raw = expand_private_key(engine.core.entry, raw)  # refuses what software would
+        self._key = (token, self._raw)
+
+    def private_bytes(self) -> bytes:
+        return self._raw
+
+    def public_bytes(self) -> bytes:
+        raise UnsupportedOperation(self._engine.core.refusals["keygen"])
+
+    def sign(self, message: Message, rng: Rng, /) -> bytes:
+        raise UnsupportedOperation(self._engine.core.refusals["sign"])
+
+    def decrypt(self, blocks: bytes, /) -> list[tuple[bytes, ...]]:
+        entry = self._engine.core.entry
+        asked = cipher.split(blocks, entry.ciphertext_bytes)
+        answers = self._ask(map(cipher.slot, asked))
+        found = []
+        for block, answer in zip(asked, answers, strict=True):
+            count = answer[-1] if cipher.is_ambiguous(entry) else 1
+            picks = (cipher.slot(block, pick) for pick in range(1, count + 1))
+            slots = self._ask(picks) if count > 1 else [answer] * count
+            found.append(tuple(slot[: entry.plaintext_bytes] for slot in slots))
+        return found
+
+    def _ask(self, slots: Iterable[bytes]) -> list[bytes]:
+        outcome = self._engine.run(Code.DECRYPT, [b"".join(slots)], key=self._key)
+        return cipher.split(outcome.outputs[0])
+
+
 class _Public:
     def __init__(self, engine: RtlEngine, raw: bytes) -> None:
         self._engine = engine
         self._raw = raw
+        self._key = (object(), raw)
+
+    def encrypt(self, blocks: bytes, /) -> bytes:
+        core = self._engine.core
+        if core.public_key not in (None, self._raw):
+            raise InvalidKey("another public key is built into this core")
+        packet = b"".join(map(cipher.slot, cipher.split(blocks, core.entry.plaintext_bytes)))
+        (slots,) = self._engine.run(Code.ENCRYPT, [packet], key=self._key).outputs
+        return b"".join(slot[: core.entry.ciphertext_bytes] for slot in cipher.split(slots))
 
     def verify(self, signature: bytes, message: Message, /) -> bool:
         inputs = (signature, self._raw, chunks(message))
@@ -194,3 +248,10 @@ class _Public:
             raise InputError("no draw gave an error vector; check that rng is random")
         ciphertext, secret = outcome.outputs
         return secret, ciphertext
+
+
+_PRIVATE: dict[Kind, Callable[[RtlEngine, object, bytes, bytes | None], PrivateHandle]] = {
+    Kind.SIGNATURE: _Signer,
+    Kind.KEM: _Decapsulator,
+    Kind.ENCRYPTION: _Decryptor,
+}

@@ -4,16 +4,18 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
-from offlattice import catalogue
 from offlattice.catalogue import Kind
 from offlattice.cpu import CpuEngine
+from offlattice.engine import Decryptor
+from offlattice.hardware import cipher
 from offlattice.hardware.design import Core
 from offlattice.hardware.registers import Code, Result
 from offlattice.keys import Scheme
 
 MESSAGE_BYTES = 32
+STREAM_BLOCKS = 3
 
 _Fixed: TypeAlias = Callable[[str, int], bytes]
 
@@ -41,7 +43,7 @@ def steps(core: Core, variant: int = 0) -> list[Step]:
     def fixed(label: str, size: int) -> bytes:
         return hashlib.shake_256(f"{entry.name} {variant} {label}".encode()).digest(size)
 
-    everything = _STEPS[entry.kind](Scheme(entry, CpuEngine(entry)), fixed)
+    everything = _STEPS[entry.kind](core, Scheme(entry, CpuEngine(entry)), fixed)
     return [step for step in everything if core.has(step.code)]
 
 
@@ -65,7 +67,7 @@ def _keygen(software: Scheme, seed: bytes, exported_bytes: int) -> Step:
 # Each kind loads a second key, so that nothing can pass on what key generation has left behind.
 
 
-def _signature_steps(software: Scheme, fixed: _Fixed) -> list[Step]:
+def _signature_steps(core: Core, software: Scheme, fixed: _Fixed) -> list[Step]:
     size = software.seed_size
     key = software.from_seed(fixed("other seed", size))
     message, randomizer = fixed("message", MESSAGE_BYTES), fixed("randomizer", size)
@@ -80,7 +82,7 @@ def _signature_steps(software: Scheme, fixed: _Fixed) -> list[Step]:
     ]
 
 
-def _kem_steps(software: Scheme, fixed: _Fixed) -> list[Step]:
+def _kem_steps(core: Core, software: Scheme, fixed: _Fixed) -> list[Step]:
     """Use the seed and the draw that succeeded in software, so that the core needs one attempt."""
     size = software.seed_size
     seed = software.from_seed(fixed("seed", size)).private_bytes_raw()[:size]
@@ -95,7 +97,7 @@ def _kem_steps(software: Scheme, fixed: _Fixed) -> list[Step]:
     changed = bytes([ciphertext[0] ^ 1]) + ciphertext[1:]
     public = key.public_key().public_bytes_raw()
     return [
-        _keygen(software, seed, catalogue.lookup(software.name).short_private_key_bytes),
+        _keygen(software, seed, core.entry.short_private_key_bytes),
         Step("load a key", Code.LOAD_KEY, (key.private_bytes_raw(),)),
         Step("encapsulate", Code.ENCAP, (public,), draws[-1], (ciphertext, secret)),
         Step("decapsulate", Code.DECAP, (ciphertext,), outputs=(secret,)),
@@ -103,4 +105,44 @@ def _kem_steps(software: Scheme, fixed: _Fixed) -> list[Step]:
     ]
 
 
-_STEPS = {Kind.SIGNATURE: _signature_steps, Kind.KEM: _kem_steps}
+def _cipher_steps(core: Core, software: Scheme, fixed: _Fixed) -> list[Step]:
+    """Send one block and then a stream each way. A changed PMI+ block has no plaintext."""
+    entry = core.entry
+    engine = CpuEngine(entry)
+    key = cast(Decryptor, engine.generate(lambda size: fixed("seed", size)))
+    public = software.public_key(key.public_bytes())
+    encrypting = software.public_key(core.public_key) if core.public_key else public
+
+    def block(number: int) -> bytes:
+        bits = int.from_bytes(fixed(f"block {number}", entry.plaintext_bytes), "little")
+        return (bits % (1 << entry.plaintext_bits)).to_bytes(entry.plaintext_bytes, "little")
+
+    def encrypt(title: str, blocks: list[bytes]) -> Step:
+        answers = (cipher.slot(encrypting.encrypt(block)) for block in blocks)
+        packet = b"".join(map(cipher.slot, blocks))
+        return Step(title, Code.ENCRYPT, (packet,), outputs=(b"".join(answers),))
+
+    def decrypt(title: str, blocks: list[bytes]) -> Step:
+        answers = (
+            cipher.slot(
+                found[0] if len(found) == 1 else b"", len(found) * cipher.is_ambiguous(entry)
+            )
+            for found in key.decrypt(b"".join(blocks))
+        )
+        packet = b"".join(map(cipher.slot, blocks))
+        return Step(title, Code.DECRYPT, (packet,), outputs=(b"".join(answers),))
+
+    plain = [block(number) for number in range(STREAM_BLOCKS)]
+    hidden = [public.encrypt(block) for block in plain]
+    hidden[1] = bytes([hidden[1][0] ^ 1]) + hidden[1][1:]
+    return [
+        Step("load a public key", Code.LOAD_PUBLIC_KEY, (public.public_bytes_raw(),)),
+        Step("load a key", Code.LOAD_KEY, (key.private_bytes(),)),
+        encrypt("encrypt", plain[:1]),
+        decrypt("decrypt", hidden[:1]),
+        encrypt("encrypt a stream", plain),
+        decrypt("decrypt a stream", hidden),
+    ]
+
+
+_STEPS = {Kind.SIGNATURE: _signature_steps, Kind.KEM: _kem_steps, Kind.ENCRYPTION: _cipher_steps}

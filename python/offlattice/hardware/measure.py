@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from itertools import count
+from math import ceil
 from pathlib import Path
 
 from offlattice.hardware import exercise
 from offlattice.hardware.design import Core
 from offlattice.hardware.exercise import Step
-from offlattice.hardware.registers import Register, Result
+from offlattice.hardware.registers import Code, Register, Result
 from offlattice.hardware.simulator import Outcome, Simulator
 
 LAST_BEATS = "last beats"  # the core has finished, and its output is leaving the shell
@@ -17,7 +18,10 @@ _MOST_VARIANTS = 16
 
 @dataclass(frozen=True)
 class Measurement:
-    """Cycles by command, for one attempt without stalls. A wrong answer has no cycles."""
+    """Cycles by command, for one attempt without stalls. A wrong answer has no cycles.
+
+    `encrypt_stream` and `decrypt_stream` are what each further block of a packet adds.
+    """
 
     cycles: dict[str, int]
     phases: dict[str, dict[str, int]]
@@ -46,6 +50,9 @@ def simulate(core: Core, *, phases: bool = False) -> Measurement:
                     measured.cycles[name] = outcome.cycles
                     if phases:
                         measured.phases[name] = _phases(simulator, step, outcome.cycles)
+                elif step.code in (Code.ENCRYPT, Code.DECRYPT):
+                    further = outcome.cycles - measured.cycles[name]
+                    measured.cycles[f"{name}_stream"] = ceil(further / (exercise.STREAM_BLOCKS - 1))
             if retried and variant == _MOST_VARIANTS:
                 measured.failures.append("no command got through in one attempt")
             if measured.failures or not retried:

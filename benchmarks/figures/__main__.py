@@ -5,9 +5,9 @@ import sys
 
 from offlattice.errors import Error
 
-from . import mayo, mceliece, page, software
+from . import ciphers, mayo, mceliece, page, software
 
-PARTS = {**mayo.PARTS, **mceliece.PARTS, **software.PARTS}
+PARTS = {**mayo.PARTS, **mceliece.PARTS, **ciphers.PARTS, **software.PARTS}
 
 
 def main() -> int:

@@ -93,8 +93,6 @@ def design(
 
 def with_public_key(loading: Design, entry: Entry, public_key: bytes) -> Design:
     """Replace the encryptor that loads its key by one that has this key built in."""
-    if not entry.plaintext_bits:
-        raise InvalidSetting(f"{entry.name} is no block cipher, so no key can be built into it")
     if not loading.parameters["HasEncrypt"]:
         raise InvalidSetting("a built-in public key needs encrypt among the operations")
     bits = (1 + monomials(entry.plaintext_bits)) * entry.ciphertext_bits

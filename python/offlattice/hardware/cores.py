@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from itertools import combinations
 
-from offlattice.catalogue import Entry
+from offlattice.catalogue import Entry, Kind
 from offlattice.errors import InvalidSetting, UnsupportedOperation
 from offlattice.hardware import cipher, mayo, mceliece, mqq, pmi
 from offlattice.hardware.design import Core, Family, Setting, Value
@@ -56,6 +56,8 @@ def configure(
     A block cipher's raw `public_key` is built into the core, which then only encrypts by default.
     """
     known = presets(entry)
+    if public_key is not None and entry.kind is not Kind.ENCRYPTION:
+        raise InvalidSetting(f"{entry.name} is no block cipher, so no key can be built into it")
     preset = str(preset or DEFAULT_PRESET).lower()
     if preset not in known:
         raise InvalidSetting(f"unknown preset {preset!r}; choose one of {', '.join(known)}")

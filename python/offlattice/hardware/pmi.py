@@ -99,16 +99,16 @@ def _field(entry: Entry) -> dict[str, int | Bits]:
     return {
         "ModulusTail": Bits(16, modulus ^ 1 << n),
         "Exponent": Bits(n, pow(2**field.theta + 1, -1, 2**n - 1)),
-        "Square": _frobenius(modulus, 1),
-        "SquareRoot": _frobenius(modulus, n - 1),
-        **{f"Frobenius{s}": _frobenius(modulus, times) for s, times in enumerate(squarings)},
+        "Square": frobenius(modulus, 1),
+        "SquareRoot": frobenius(modulus, n - 1),
+        **{f"Frobenius{s}": frobenius(modulus, times) for s, times in enumerate(squarings)},
         "DenseSteps": packed([times > _MOST_SPARSE_SQUARINGS for times in squarings], 1),
         "KeepingSteps": Bits(len(squarings), sum(1 << step for step in reused.values())),
         "ReusingSteps": Bits(len(squarings), sum(1 << step for step in reused)),
     }
 
 
-def _frobenius(modulus: int, times: int) -> Bits:
+def frobenius(modulus: int, times: int) -> Bits:
     """Return the rows of the linear map that squares a field element several times."""
     n = modulus.bit_length() - 1
 

@@ -200,6 +200,9 @@ class MqqParameters:
     def dobbertin_bits(self) -> list[int]:
         """The bits of a block that are the coefficients of z^0 to z^12."""
     @property
+    def field_polynomial(self) -> int:
+        """Of the Dobbertin map's field, with its leading term."""
+    @property
     def dobbertin_inverse(self) -> list[int]: ...
 
 @final
@@ -262,3 +265,33 @@ class PmiPrivate:
 class PmiPublic:
     def __new__(cls, parameters: PmiParameters, raw: bytes) -> Self: ...
     def encrypt(self, blocks: bytes) -> bytes: ...
+
+@final
+class MppkParameters:
+    """One MPPK parameter set."""
+
+    def __new__(cls, name: str) -> Self: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def public_key_bytes(self) -> int: ...
+    @property
+    def private_key_bytes(self) -> int: ...
+    @property
+    def ciphertext_bytes(self) -> int: ...
+
+def mppk_sets() -> list[MppkParameters]: ...
+
+@final
+class MppkDecapsulator:
+    def __new__(cls, parameters: MppkParameters, raw: bytes) -> Self: ...
+    def private_bytes(self) -> bytes: ...
+    def public_bytes(self) -> bytes:
+        """Raises `UnsupportedOperation` unless the key grew from a seed."""
+    def decapsulate(self, ciphertext: bytes) -> bytes: ...
+
+@final
+class MppkEncapsulator:
+    def __new__(cls, parameters: MppkParameters, raw: bytes) -> Self: ...
+    def encapsulate(self, rng: Callable[[int], bytes]) -> tuple[bytes, bytes]:
+        """Return the secret and the ciphertext."""

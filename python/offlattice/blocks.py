@@ -28,14 +28,17 @@ def plaintext(found: list[tuple[bytes, ...]]) -> bytes:
     except ValueError:
         failures = {index: some for index, some in enumerate(found) if len(some) != 1}
     index, candidates = next(iter(failures.items()))
+    block = f"block {index}"
+    if len(failures) > 1:
+        block += f", the first of {len(failures)} that fail,"
     if candidates:
         raise AmbiguousBlock(
-            f"block {index} is ambiguous: {len(candidates)} plaintexts share its ciphertext; "
+            f"{block} is ambiguous: {len(candidates)} plaintexts share its ciphertext; "
             "choose among the candidates, or have it encrypted under another key",
             failures,
         )
     raise InvalidBlock(
-        f"block {index} is invalid: no plaintext has its ciphertext; "
+        f"{block} is invalid: no plaintext has its ciphertext; "
         "it has changed, or is for another key",
         failures,
     )

@@ -170,6 +170,24 @@ def _mqq_entry(mqq: _native.MqqParameters) -> Entry:
     )
 
 
+def _mppk_entry(mppk: _native.MppkParameters) -> Entry:
+    return Entry(
+        name=mppk.name,
+        family="mppk",
+        kind=Kind.KEM,
+        status=Status.BROKEN,
+        reason="The public key and the ciphertext give away the secret in milliseconds, "
+        "as examples/mppk_recovery.py shows.",
+        public_key_bytes=mppk.public_key_bytes,
+        private_key_bytes=mppk.private_key_bytes,
+        seed_bytes=_SEED_BYTES,
+        short_private_key_bytes=_SEED_BYTES,
+        ciphertext_bytes=mppk.ciphertext_bytes,
+        stores_seed=True,
+        kat_title=mppk.name,
+    )
+
+
 @cache
 def entries() -> tuple[Entry, ...]:
     """Return the schemes that `list` shows, in its order. `lookup` finds any Niederreiter set."""
@@ -179,6 +197,7 @@ def entries() -> tuple[Entry, ...]:
         *map(_mceliece_entry, codes),
         *map(_pmi_entry, _native.pmi_sets()),
         _mqq_entry(mqq_parameters()),
+        *map(_mppk_entry, _native.mppk_sets()),
     )
 
 
@@ -250,5 +269,7 @@ def expand_private_key(entry: Entry, raw: bytes) -> bytes:
             return _native.MqqPrivate(raw).private_bytes()
         case "pmi":
             return _native.PmiPrivate(pmi_parameters(entry), raw).private_bytes()
+        case "mppk":
+            return _native.MppkDecapsulator(_native.MppkParameters(entry.name), raw).private_bytes()
         case _:
             return _native.MayoSigner(entry.name, raw).private_bytes()

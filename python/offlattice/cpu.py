@@ -161,9 +161,25 @@ class _Pmi:
         return _native.PmiPublic(self._parameters, raw)
 
 
-_FAMILIES: dict[str, type[_Mayo | _McEliece | _Mqq | _Pmi]] = {
+class _Mppk:
+    def __init__(self, entry: Entry) -> None:
+        self._seed_bytes = entry.seed_bytes
+        self._parameters = _native.MppkParameters(entry.name)
+
+    def generate(self, rng: Rng, /) -> Decapsulator:
+        return self.load_private(rng(self._seed_bytes))
+
+    def load_private(self, raw: bytes, /) -> Decapsulator:
+        return _native.MppkDecapsulator(self._parameters, raw)
+
+    def load_public(self, raw: bytes, /) -> Encapsulator:
+        return _native.MppkEncapsulator(self._parameters, raw)
+
+
+_FAMILIES: dict[str, type[_Mayo | _McEliece | _Mqq | _Pmi | _Mppk]] = {
     "mayo": _Mayo,
     "mceliece": _McEliece,
     "mqq": _Mqq,
     "pmi": _Pmi,
+    "mppk": _Mppk,
 }

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import offlattice
 from offlattice import catalogue
 
-NAMES = [entry.name for entry in catalogue.entries() if entry.kind == "kem"]
+NAMES = [entry.name for entry in catalogue.entries() if entry.family == "mceliece"]
 SEED = bytes(range(32))
 TINY = "niederreiter-6-3-56"  # its key and its ciphertext both have padding
 

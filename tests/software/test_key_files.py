@@ -230,7 +230,7 @@ ISO_SETS = [
     for size in (460896, 6688128, 6960119, 8192128)
     for form in ("", "f", "pc", "pcf")
 ]
-KEMS = [entry.name for entry in catalogue.entries() if entry.kind == "kem"]
+KEMS = [entry.name for entry in catalogue.entries() if entry.family == "mceliece"]
 
 
 def kem_algorithm(name):

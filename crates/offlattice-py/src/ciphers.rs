@@ -50,6 +50,11 @@ impl MqqParameters {
     }
 
     #[getter]
+    fn field_polynomial(&self) -> u16 {
+        mqq::FIELD_POLYNOMIAL
+    }
+
+    #[getter]
     fn dobbertin_inverse(&self) -> Vec<u16> {
         mqq::dobbertin_inverse().to_vec()
     }

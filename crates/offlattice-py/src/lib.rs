@@ -8,6 +8,7 @@ mod kat;
 mod keyfile;
 mod mayo;
 mod mceliece;
+mod mppk;
 mod rng;
 
 #[pyo3::pymodule]
@@ -23,6 +24,7 @@ mod _native {
         keyfile::{decode_private_key, decode_public_key, encode_private_key, encode_public_key},
         mayo::{MayoParameters, MayoSigner, MayoVerifier, mayo_sets},
         mceliece::{McElieceDecapsulator, McElieceEncapsulator, McElieceParameters, mceliece_sets},
+        mppk::{MppkDecapsulator, MppkEncapsulator, MppkParameters, mppk_sets},
     };
 
     #[pymodule_export]

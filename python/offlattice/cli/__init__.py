@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from offlattice import __version__
-from offlattice.cli import failures, hardware, keys, measuring, schemes
+from offlattice.cli import ciphers, failures, hardware, keys, measuring, schemes
 
 app = typer.Typer(
     cls=failures.Commands,
@@ -16,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 keys.register(app)
+ciphers.register(app)
 schemes.register(app)
 hardware.register(app)
 measuring.register(app)

@@ -26,7 +26,14 @@ def list_schemes(as_json: JsonOption = False) -> None:
     """Show every scheme, with its status and key sizes in bytes."""
     entries = catalogue.entries()
     if as_json:
-        fields = (*_LIST_FIELDS, "signature_bytes", "ciphertext_bytes", "reason", "aliases")
+        fields = (
+            *_LIST_FIELDS,
+            "signature_bytes",
+            "ciphertext_bytes",
+            "plaintext_bytes",
+            "reason",
+            "aliases",
+        )
         print_json([{field: getattr(entry, field) for field in fields} for entry in entries])
         return
     print_table(

@@ -89,7 +89,7 @@ const MCELIECE: Family = Family {
 const RESEARCH: Family = Family {
     identifiers: &[],
     format: |name| {
-        use crate::research::{SEED_LEN, mqq, pmi};
+        use crate::research::{SEED_LEN, mppk, mqq, pmi};
 
         let format = |name: &str, public_bytes, private_bytes, derive| Format {
             name: name.into(),
@@ -109,6 +109,17 @@ const RESEARCH: Family = Family {
                         .public_key()
                         .as_bytes()
                         .into())
+                },
+            ));
+        }
+        if let Ok(set) = mppk::Params::by_name(name) {
+            return Ok(format(
+                set.name(),
+                set.public_key_len(),
+                set.private_key_len(),
+                |name, raw| {
+                    let key = mppk::PrivateKey::from_bytes(mppk::Params::by_name(name)?, raw)?;
+                    Ok(key.public_key()?.as_bytes().into())
                 },
             ));
         }

@@ -4,11 +4,13 @@
 //! |---|---|---|
 //! | [`mqq`] | block encryption and signatures | broken |
 //! | [`pmi`] | block encryption | claims only 2^80, and is not quantum-safe |
+//! | [`mppk`] | key encapsulation | broken |
 //!
 //! None has a specification, so the encodings are this crate's own. A key grows from a seed of
 //! [`SEED_LEN`] bytes, through SHAKE256 of the scheme's name and the seed.
 
 mod linear;
+pub mod mppk;
 pub mod mqq;
 pub mod pmi;
 mod public_map;

@@ -10,8 +10,8 @@ use crate::backend::research::{Bits, Table13};
 /// The bits of a block that are the coefficients of z^0 to z^12 for the Dobbertin map.
 pub const DOBBERTIN_BITS: [u8; 13] = [0, 1, 2, 3, 4, 5, 10, 15, 20, 25, 30, 35, 40];
 
-/// z^13 + z^4 + z^3 + z + 1.
-const MODULUS: u16 = 0x201b;
+/// The polynomial of the Dobbertin map's field, z^13 + z^4 + z^3 + z + 1.
+pub const FIELD_POLYNOMIAL: u16 = 0x201b;
 
 pub(super) struct Tables {
     pub(super) forward: Table13,
@@ -51,6 +51,6 @@ pub(super) fn substitute(backend: Backend, table: &Table13, block: Bits) -> Bits
 
 fn multiply(a: u16, b: u16) -> u16 {
     (0..13).rev().fold(0, |sum, k| {
-        (sum << 1) ^ ((sum >> 12) * MODULUS) ^ ((b >> k & 1) * a)
+        (sum << 1) ^ ((sum >> 12) * FIELD_POLYNOMIAL) ^ ((b >> k & 1) * a)
     })
 }

@@ -19,7 +19,7 @@ mod quasigroup;
 mod signing;
 mod trapdoor;
 
-pub use dobbertin::{DOBBERTIN_BITS, dobbertin_inverse};
+pub use dobbertin::{DOBBERTIN_BITS, FIELD_POLYNOMIAL, dobbertin_inverse};
 pub use keys::{PrivateKey, PublicKey};
 pub use signing::{Hasher, Signature};
 

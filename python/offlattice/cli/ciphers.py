@@ -1,0 +1,105 @@
+"""Commands on the block ciphers' keys: `encrypt` and `decrypt`."""
+
+from typing import Annotated
+
+import typer
+
+from offlattice import api, catalogue
+from offlattice.cli import operands
+from offlattice.cli.operands import PrivateKeyOption, PublicKeyOption, SchemeOption
+from offlattice.cli.options import (
+    EngineName,
+    EngineOption,
+    ForceOption,
+    InsecureOption,
+    PresetOption,
+    SetOption,
+)
+from offlattice.cli.report import remark
+from offlattice.errors import InvalidCiphertext, InvalidPlaintext, UndecryptableBlock
+
+BlocksArgument = Annotated[
+    str, typer.Argument(metavar="FILE", help="Whole blocks, or - for standard input.")
+]
+OutputOption = Annotated[
+    str,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Where the blocks go, or - for standard output."
+    ),
+]
+
+
+def encrypt(
+    file: BlocksArgument,
+    key_path: PublicKeyOption,
+    output: OutputOption,
+    scheme: SchemeOption = None,
+    engine: EngineOption = EngineName.CPU,
+    preset: PresetOption = None,
+    settings: SetOption = None,
+    insecure: InsecureOption = False,
+    force: ForceOption = False,
+) -> None:
+    """Encrypt whole blocks with a research cipher, each on its own and with no padding."""
+    inputs = [operands.source(file), key_path]
+    operands.refuse_shared_stream(inputs)
+    operands.check_outputs([output], force=force, inputs=inputs)
+    with operands.key_file(key_path) as data:
+        options = operands.engine_options(engine, preset, settings, insecure)
+        key = api.load_public_key(data, scheme=scheme, **options)
+        try:
+            # A core finds a set padding bit in the key only as it encrypts.
+            ciphertext = key.encrypt(_read(file))
+        except InvalidPlaintext as error:
+            raise InvalidPlaintext(f"{file}: {error}") from None
+    operands.write(operands.Result(output, ciphertext), force=force, inputs=inputs)
+    if one_in := catalogue.ambiguous_one_in(catalogue.lookup(key.scheme.name)):
+        remark(
+            f"warning: about one {key.scheme} block in {round(one_in, -2):,} is ambiguous and "
+            "will not decrypt; keep the plaintext"
+        )
+
+
+def decrypt(
+    file: BlocksArgument,
+    key_path: PrivateKeyOption,
+    output: OutputOption,
+    scheme: SchemeOption = None,
+    engine: EngineOption = EngineName.CPU,
+    preset: PresetOption = None,
+    settings: SetOption = None,
+    insecure: InsecureOption = False,
+    force: ForceOption = False,
+) -> None:
+    """Decrypt whole blocks of a research cipher.
+
+    If a block is invalid or ambiguous, nothing is written and the exit status is 1. Each ambiguous
+    block is named, by its number from 0, with its candidates in hex.
+    """
+    inputs = [operands.source(file), key_path]
+    operands.refuse_shared_stream(inputs)
+    operands.check_outputs([output], force=force, inputs=inputs)
+    with operands.key_file(key_path) as data:
+        options = operands.engine_options(engine, preset, settings, insecure)
+        key = api.load_private_key(data, scheme=scheme, **options)
+    try:
+        plaintext = key.decrypt(_read(file))
+    except InvalidCiphertext as error:
+        raise InvalidCiphertext(f"{file}: {error}") from None
+    except UndecryptableBlock as error:
+        for index, candidates in error.blocks.items():
+            if candidates:
+                remark(f"block {index} is {' or '.join(block.hex() for block in candidates)}")
+        raise type(error)(f"{file}: {error}", error.blocks) from None
+    operands.write(operands.Result(output, plaintext, secret=True), force=force, inputs=inputs)
+
+
+def _read(file: str) -> bytes:
+    with operands.opened(file) as blocks:
+        return blocks.read()
+
+
+def register(app: typer.Typer) -> None:
+    """Add these commands."""
+    for command in (encrypt, decrypt):
+        app.command()(command)

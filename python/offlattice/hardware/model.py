@@ -15,6 +15,7 @@ from offlattice.hardware import rtl, tools
 from offlattice.hardware.design import DRIVER, Core
 
 _HARNESS = Path(__file__).parent / "harness"
+_DRIVER_FILES = ("ol_driver.c", "ol_driver.h", "ol_registers.h")
 _VERILATE = (
     *("--cc", "--prefix", "Vtop", "--top-module", "ol_top", "--Mdir", "out"),
     *("--x-assign", "unique", "--x-initial", "unique", "-DOL_SPOIL_COLLISIONS"),
@@ -38,11 +39,8 @@ class Probe(Enum):
 def build(core: Core, probe: Probe = Probe.NONE) -> Path:
     """Return the library, and compile it first if the cache does not have it."""
     sources = rtl.sources(replace(core, name="ol"))
-    host = {
-        path.name: path.read_text()
-        for folder in (DRIVER, _HARNESS)
-        for path in sorted(folder.glob("*.[ch]*"))
-    }
+    paths = [*(DRIVER / name for name in _DRIVER_FILES), *sorted(_HARNESS.glob("*.[ch]*"))]
+    host = {path.name: path.read_text() for path in paths}
     # The same settings give the same model, whichever preset and name they go by.
     key = _digest(sources, host, probe.value, _toolchain(), Path(__file__).read_text())
     library = tools.cache_folder("models") / f"{core.entry.name}-{key}.so"

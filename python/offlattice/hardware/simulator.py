@@ -17,6 +17,8 @@ from offlattice.hardware.registers import EXPORT, Register, Result
 
 _RANDOM = -1
 _CYCLES_PER_POLL = 2
+_LEAST_PATIENCE_CYCLES = 20_000_000
+_MOST_PASSES = 1024  # of a silent core over its deepest RAM; a narrow systemizer comes near
 
 
 @dataclass(frozen=True)
@@ -113,15 +115,19 @@ class Simulator:
         stalls: Stalls | None = None,
         *,
         driver_feeds_entropy: bool = False,
-        patience_cycles: int = 20_000_000,
+        patience_cycles: int | None = None,
     ) -> None:
         """Say how the surroundings behave from now on.
 
         By default nothing stalls, and entropy comes at once from a source that watches the ports.
-        The driver gives up on an attempt that is silent for `patience_cycles`.
+        The driver gives up on an attempt that is silent for `patience_cycles`, by default for
+        longer than this core can need.
         """
+        if patience_cycles is None:
+            passes = _MOST_PASSES * self.core.design.sweep_cycles
+            patience_cycles = max(passes, _LEAST_PATIENCE_CYCLES)
         percent = (c_uint32 * 4)(*astuple(stalls or Stalls()))
-        polls = patience_cycles // _CYCLES_PER_POLL
+        polls = min(patience_cycles // _CYCLES_PER_POLL, 2**32 - 2)
         self._call("sim_configure", percent, driver_feeds_entropy, polls)
 
     def run(

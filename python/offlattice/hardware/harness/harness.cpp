@@ -230,6 +230,7 @@ EXPORT void sim_state_if_zeroized(Harness *harness, uint32_t cycles, uint8_t *by
     }
     harness->state.save(bytes);
     harness->state.restore(present.data());
+    top.eval();  // Verilator keeps a copy of the inputs, to see which have changed
 }
 
 #if VM_COVERAGE

@@ -25,10 +25,10 @@ def scheme(
     settings: Settings | None = None,
     insecure: bool = False,
 ) -> Scheme:
-    """Return a scheme by its name, in software (`cpu`) or in a simulated core (`rtl`).
+    """Return a scheme by its name, in software (`cpu`), a simulated core (`rtl`) or on a board.
 
-    `preset` (by default `balanced`) and `settings` shape the core. A `research` or `broken` scheme
-    needs `insecure`.
+    `preset` (by default `balanced`) and `settings` shape the simulated core. A board, which is
+    `serial:PORT`, knows its own. A `research` or `broken` scheme needs `insecure`.
     """
     entry = catalogue.lookup(str(name))
     if entry.status.insecure and not insecure:
@@ -82,8 +82,12 @@ def _engine(
         from offlattice.hardware.engine import RtlEngine  # slow to import
 
         return RtlEngine(entry, preset, settings or {})
+    if str(engine).startswith("serial:"):
+        from offlattice.hardware import serial
+
+        return serial.engine(entry, engine.removeprefix("serial:"), preset, settings or {})
     if engine != "cpu":
-        raise InvalidSetting(f"unknown engine {engine!r}; choose cpu or rtl")
+        raise InvalidSetting(f"unknown engine {engine!r}; choose cpu or rtl, or serial:PORT")
     if preset or settings:
         raise InvalidSetting("presets and settings shape a core; choose the rtl engine with them")
     return CpuEngine(entry)

@@ -1,6 +1,6 @@
 """The generated folder, and the driver in it."""
 
-import os
+import json
 import shlex
 import subprocess
 from pathlib import Path
@@ -9,26 +9,11 @@ import pytest
 
 from offlattice import files
 from offlattice.errors import FileError
-from offlattice.hardware import bundle, rtl, tools
+from offlattice.hardware import bundle, rtl, system, tools
 from offlattice.hardware.design import DRIVER
 
+from .flows import AWKWARD, STRICT_C, TINY_OPTIONS, make
 from .samples import echo_core, mayo_core
-
-AWKWARD = "a b; 'c' \"d\" $(e)"
-
-
-def make(folder, target):
-    """Run make where the only Python on PATH is one that fails."""
-    trap = folder / "trap"
-    trap.mkdir(exist_ok=True)
-    for name in ("python", "python3"):
-        (trap / name).write_text("#!/bin/sh\nexit 1\n")
-        (trap / name).chmod(0o755)
-    folders = [trap, tools.find("verilator").parent, tools.find("iverilog").parent]
-    variables = os.environ | {"PATH": os.pathsep.join([*map(str, folders), os.environ["PATH"]])}
-    return subprocess.run(
-        ["make", target], cwd=folder, env=variables, capture_output=True, text=True
-    )
 
 
 def tree(folder):
@@ -39,7 +24,11 @@ def tree(folder):
     ("target", "options"),
     [
         ("sim", "mayo1 --preset small"),
+        ("sim", " ".join(TINY_OPTIONS)),
         ("sim-icarus", "mayo2-r1 --preset fast --set operations=verify"),
+        pytest.param("sim-icarus", "mqq160 --set operations=decrypt", marks=pytest.mark.full),
+        pytest.param("sim", "pmi84 --preset small", marks=pytest.mark.full),
+        pytest.param("sim", "mqq160", marks=pytest.mark.full),
         pytest.param("sim", "mayo1 --preset fast", marks=pytest.mark.full),
         pytest.param("sim", "mayo5-r2 --set operations=sign", marks=pytest.mark.full),
         pytest.param("sim-icarus", "mayo1 --preset fast", marks=pytest.mark.full),
@@ -74,6 +63,33 @@ def test_the_readme_tells_how_to_write_the_same_bytes(cli, program, tmp_path):
         "PHASE_SELECT",
     ):
         assert words in readme
+
+
+def test_a_built_in_key_needs_no_insecure_and_comes_with_the_folder(cli, monkeypatch):
+    cli("keygen", "pmi84", "-o", AWKWARD, "--insecure").succeeded()
+    key = ("--public-key", f"{AWKWARD}.pub")
+    both = ("--set", "operations=encrypt+decrypt")
+    cli("generate", "pmi84", *key, *both, "--board", "arty-a7", "-o", "first").succeeded()
+    cli("generate", "pmi136", *key, "-o", "no").failed(2, AWKWARD, "pmi84")
+    cli("synth", "pmi84", "--public-key", f"{AWKWARD}.key").failed(2, "private")
+    cli("simulate", "pmi84", "--public-key", "absent").failed(2, "cannot read absent")
+    cli("simulate", "pmi84", *key, "--trace", key[1], "--force").failed(2, "is an input")
+
+    first, readme = tree("first"), Path("first/README.md").read_text()
+    assert "is built in" in readme and "k-th candidate" in readme
+    assert "| 7 | `LOAD_PUBLIC_KEY` | public key" not in readme
+    request = next(line for line in readme.splitlines() if line.startswith("offlattice generate"))
+    monkeypatch.chdir("first")
+    cli(*shlex.split(request)[1:]).succeeded()
+    assert tree("DIR") == first
+
+
+def test_simulate_reports_a_cipher_s_streams_and_loads(cli):
+    request = ("simulate", "pmi84", "--preset", "fast")
+    assert "decrypt_stream, for each further block" in cli(*request).succeeded()
+    report = json.loads(cli(*request, "--json").succeeded())
+    assert set(report["cycles"]) == {"encrypt", "decrypt", "encrypt_stream", "decrypt_stream"}
+    assert report["load_public_key_cycles"] > 0 and report["load_key_cycles"] > 0
 
 
 def test_nothing_is_lost(cli, tmp_path, monkeypatch):
@@ -116,25 +132,33 @@ def test_the_top_level_is_verilog_2001_and_yosys_reads_the_rest(tmp_path):
 
 def test_the_driver_is_strict_c99_without_library_or_state(tmp_path):
     bundle.write(mayo_core(), tmp_path / "core")
-    (tmp_path / "all.c").write_text('#include "mayo1_r3_balanced_core.h"\n#include "ol_driver.c"\n')
-    strict = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-Wconversion", "-Wshadow"]
+    parts = ["mayo1_r3_balanced_core.h", "mayo1_r3_balanced_answers.h"]
+    parts += [path.name for path in DRIVER.glob("*.c")]
+    (tmp_path / "all.c").write_text("".join(f'#include "{name}"\n' for name in parts))
     bare = ["-O2", "-ffreestanding", "-fno-stack-protector", "-Icore/driver"]
-    tools.run(tools.compiler(), [*strict, *bare, "-c", "-x", "c", "all.c"], tmp_path)
+    tools.run(tools.compiler(), [*STRICT_C, *bare, "-c", "-x", "c", "all.c"], tmp_path)
     nm = tools.run(tools.compiler(), ["-print-prog-name=nm"]).strip()
     symbols = subprocess.run(
         [nm, "all.o"], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     kinds = {line.split()[-1]: line.split()[-2] for line in symbols.stdout.splitlines()}
-    assert kinds["ol_verify"] == "T"
+    assert kinds["ol_verify"] == kinds["ol_self_test"] == kinds["ol_adapter_open"] == "T"
     # C compilers may call these two even when freestanding.
     assert {name for name, kind in kinds.items() if kind not in "Ttr"} <= {"memset", "memcpy"}
 
 
-def test_one_driver_works_two_cores(tmp_path):
-    for core in (echo_core(32, 64, "left"), echo_core(128, 32, "right")):
+def test_one_driver_works_two_cores_and_a_third_through_the_adapter(tmp_path):
+    trio = echo_core(32, 64, "left"), echo_core(128, 32, "right"), echo_core(64, 32, "far")
+    for core in trio:
         (tmp_path / f"{core.name}_core.h").write_text(bundle._header(core))
-        options = ["--cc", "--prefix", f"V{core.name}", "--top-module", core.top, "--Mdir", "."]
-        tools.run("verilator", [*options, *rtl.write(core, tmp_path)], tmp_path)
+        sources, top = rtl.write(core, tmp_path), core.top
+        if core.name == "far":
+            for name, text in system.adapter_sources(core).items():
+                (tmp_path / name).write_text(text)
+                sources.append(name)
+            top = "far_mapped"
+        options = ["--cc", "--prefix", f"V{core.name}", "--top-module", top, "--Mdir", "."]
+        tools.run("verilator", [*options, *sources], tmp_path)
         parts = sorted(tmp_path.glob(f"V{core.name}*.cpp"))
         (tmp_path / f"{core.name}.cpp").write_text("".join(f'#include "{p}"\n' for p in parts))
     include = Path(tools.run("verilator", ["--getenv", "VERILATOR_ROOT"]).strip(), "include")
@@ -142,6 +166,8 @@ def test_one_driver_works_two_cores(tmp_path):
     units += [include / "verilated.cpp", include / "verilated_threads.cpp"]
     (tmp_path / "all.cpp").write_text("".join(f'#include "{path}"\n' for path in units))
     flags = ["-w", "-pthread", "-I.", f"-I{DRIVER}", f"-I{include}", f"-I{include}/vltstd"]
-    sources = ["all.cpp", "left.cpp", "right.cpp", "-x", "c", DRIVER / "ol_driver.c"]
-    tools.run(tools.compiler(), [*flags, *sources], tmp_path)
+    driver = [word for path in DRIVER.glob("*.c") for word in ("-x", "c", path)]
+    tools.run(
+        tools.compiler(), [*flags, "all.cpp", *(f"{c.name}.cpp" for c in trio), *driver], tmp_path
+    )
     assert tools.run(tmp_path / "a.out", []) == "PASS\n"

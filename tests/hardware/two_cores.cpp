@@ -1,17 +1,20 @@
-// Two different cores in one program, worked by one copy of the driver with no queues between.
+// Different cores in one program, worked by one copy of the driver: two with no queues between, and
+// one through the register adapter.
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
+#include "Vfar.h"
 #include "Vleft.h"
 #include "Vright.h"
+#include "far_core.h"
 #include "left_core.h"
+#include "ol_adapter.h"
 #include "right_core.h"
 
 #define CHECK(condition) \
     if (!(condition)) std::printf("line %d: %s\n", __LINE__, #condition), std::exit(1)
 
-// Moves at most one beat in each call, as a CPU behind a register adapter would.
 template <typename Top> struct Platform {
     Top top;
     uint8_t pool[64];
@@ -19,7 +22,7 @@ template <typename Top> struct Platform {
     static Top &of(void *self) { return static_cast<Platform *>(self)->top; }
     static void tick(Top &top) { top.aclk = 0, top.eval(), top.aclk = 1, top.eval(); }
 
-    ol_bus start() {
+    ol_bus registers() {
         top.aresetn = 0, tick(top), top.aresetn = 1, tick(top);
         top.s_axil_rready = top.s_axil_bready = 1, top.s_axil_wstrb = 15;
         for (int i = 0; i < 64; i++) pool[i] = uint8_t(3 * i);
@@ -38,6 +41,15 @@ template <typename Top> struct Platform {
             top.s_axil_awvalid = top.s_axil_wvalid = 1, tick(top), tick(top);
             top.s_axil_awvalid = top.s_axil_wvalid = 0, tick(top);
         };
+        bus.random = [](void *self, size_t) -> const uint8_t * {
+            return static_cast<Platform *>(self)->pool;
+        };
+        return bus;
+    }
+
+    // Moves at most one beat in each call.
+    ol_bus streams() {
+        ol_bus bus = registers();
         bus.send = [](void *self, const uint8_t *beat, size_t size, bool last) {
             Top &top = of(self);
             if (!top.s_axis_tready) return false;
@@ -52,9 +64,6 @@ template <typename Top> struct Platform {
             std::memcpy(beat, &top.m_axis_tdata, *size);
             return top.m_axis_tready = 1, tick(top), top.m_axis_tready = 0, true;
         };
-        bus.random = [](void *self, size_t) -> const uint8_t * {
-            return static_cast<Platform *>(self)->pool;
-        };
         bus.send_entropy = [](void *self, uint32_t word) {
             Top &top = of(self);
             if (!top.s_entropy_tready) return false;
@@ -68,8 +77,11 @@ template <typename Top> struct Platform {
 int main() {
     Platform<Vleft> left;
     Platform<Vright> right;
-    const ol_bus buses[] = {left.start(), right.start()};
-    ol_core cores[2];
+    Platform<Vfar> far;
+    ol_bus buses[] = {left.streams(), right.streams(), far.registers()};
+    ol_core cores[3];
+    CHECK(ol_adapter_open(&cores[2], &buses[2], LEFT_SCHEME_ID) == OL_WRONG_CORE);
+    CHECK(ol_adapter_open(&cores[2], &buses[2], FAR_SCHEME_ID) == OL_OK);
     CHECK(ol_open(&cores[0], &buses[0], RIGHT_SCHEME_ID) == OL_WRONG_CORE);
     CHECK(ol_run(&cores[0], OL_CMD_KEYGEN, nullptr, 0, nullptr, 0) == OL_WRONG_CORE);
     CHECK(ol_open(&cores[0], &buses[0], LEFT_SCHEME_ID) == OL_OK);
@@ -97,5 +109,14 @@ int main() {
     CHECK(ol_sign(&cores[0], &message, &a) == OL_NO_KEY);
     CHECK(ol_sign(&cores[1], &message, &a) == OL_OK && a.size == 50);
     CHECK(!std::memcmp(first, left.pool, 50));
+
+    for (size_t size = 1; size <= 50; size++) {
+        const ol_input part = {left.pool, size, nullptr, nullptr};
+        CHECK(ol_sign(&cores[2], &part, &a) == OL_OK && a.size == size);
+        CHECK(!std::memcmp(first, left.pool, size));
+    }
+    buses[2].random = nullptr;
+    CHECK(ol_keygen(&cores[2], &a, &b) == OL_SOURCE_FAILED);
+    CHECK(ol_verify(&cores[2], &odd, &even, &empty) == OL_OK);
     std::puts("PASS");
 }

@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from offlattice import catalogue, files
+from offlattice import api, catalogue, files
 from offlattice.cli.options import (
+    BoardOption,
+    BuiltInKeyOption,
     ForceOption,
     JsonOption,
     PresetOption,
@@ -22,11 +24,18 @@ from offlattice.cli.options import (
     parse_settings,
 )
 from offlattice.cli.report import print_json, print_table
-from offlattice.errors import Mismatch
+from offlattice.errors import InvalidKey, Mismatch
 
 if TYPE_CHECKING:
     from offlattice.hardware.design import Core
     from offlattice.hardware.measure import Measurement
+
+# Figures that belong to no single command, and so have no phases.
+_DERIVED = {
+    "keygen_mean": "with the usual share of failed attempts",
+    "encrypt_stream": "for each further block of a packet",
+    "decrypt_stream": "for each further block of a packet",
+}
 
 
 def register(app: typer.Typer) -> None:
@@ -50,12 +59,26 @@ def working(activity: str) -> Iterator[None]:
 
 
 def chosen_core(
-    scheme: str, preset: PresetOption, changes: SetOption, name: str | None = None
+    scheme: str,
+    preset: PresetOption,
+    changes: SetOption,
+    name: str | None = None,
+    key_file: Path | None = None,
 ) -> "Core":
-    """Return the core that SCHEME, --preset and --set ask for."""
+    """Return the core that SCHEME, --preset, --set, --name and --public-key ask for."""
     from offlattice.hardware import cores
 
-    return cores.configure(catalogue.lookup(scheme), preset, parse_settings(changes), name=name)
+    entry, settings = catalogue.lookup(scheme), parse_settings(changes)
+    raw = None if key_file is None else _public_key(key_file, entry.name)
+    return cores.configure(entry, preset, settings, name=name, public_key=raw)
+
+
+def _public_key(path: Path, scheme: str) -> bytes:
+    data = files.read(path, api.MAX_KEY_FILE_BYTES)
+    try:
+        return api.load_public_key(data, scheme=scheme, insecure=True).public_bytes_raw()
+    except InvalidKey as error:
+        raise InvalidKey(f"{path}: {error}") from None
 
 
 def setup(as_json: JsonOption = False) -> None:
@@ -101,12 +124,16 @@ def generate(
             show_default="made from the scheme and the settings",
         ),
     ] = None,
+    key_file: BuiltInKeyOption = None,
+    board: BoardOption = None,
     force: ForceOption = False,
 ) -> None:
     """Write a core's SystemVerilog, testbench and C driver."""
-    from offlattice.hardware import bundle
+    from offlattice.hardware import bundle, system
 
-    bundle.write(chosen_core(scheme, preset, changes, name), output, force=force)
+    core = chosen_core(scheme, preset, changes, name, key_file)
+    chosen = None if board is None else system.find_board(board)
+    bundle.write(core, output, board=chosen, force=force)
     print(output)
 
 
@@ -114,6 +141,7 @@ def simulate(
     scheme: SchemeArgument,
     preset: PresetOption = None,
     changes: SetOption = None,
+    key_file: BuiltInKeyOption = None,
     phases: Annotated[
         bool, typer.Option(help="Count cycles phase by phase, with one more run for each.")
     ] = True,
@@ -129,9 +157,9 @@ def simulate(
     """
     from offlattice.hardware import measure
 
-    core = chosen_core(scheme, preset, changes)
+    core = chosen_core(scheme, preset, changes, key_file=key_file)
     if trace:
-        files.check_outputs([trace], force=force)
+        files.check_outputs([trace], force=force, inputs=[key_file] if key_file else [])
         with working(f"Tracing {core.name}"), TemporaryDirectory() as folder:
             draft = Path(folder, "trace.fst")
             measure.trace(core, draft)
@@ -148,6 +176,7 @@ def simulate(
                 "settings": core.values,
                 "passed": measured.passed,
                 "load_key_cycles": cycles.pop("load_key", None),
+                "load_public_key_cycles": cycles.pop("load_public_key", None),
                 "cycles": cycles,
                 "phases": {
                     name: measured.phases[name] for name in cycles if name in measured.phases
@@ -171,8 +200,10 @@ def _print_cycles(measured: "Measurement") -> None:
     ]
     rows = [row for row in rows if any(row[1:])]
     totals = dict(measured.cycles)
-    mean = totals.pop("keygen_mean", None)
+    remarks = {name: totals.pop(name) for name in _DERIVED if name in totals}
     rows.append(["total", *(f"{cycles:,}" for cycles in totals.values())])
     print_table(["cycles", *totals], rows, "<" + ">" * len(totals))
-    if mean:
-        print(f"\nkeygen_mean, with the usual share of failed attempts: {mean:,}")
+    if remarks:
+        print()
+    for name, cycles in remarks.items():
+        print(f"{name}, {_DERIVED[name]}: {cycles:,}")

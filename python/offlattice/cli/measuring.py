@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from offlattice import catalogue
+from offlattice import catalogue, files
 from offlattice.cli.hardware import chosen_core
 from offlattice.cli.options import (
+    BoardOption,
+    BuiltInKeyOption,
     ForceOption,
     JsonOption,
     PresetOption,
@@ -25,12 +27,15 @@ if TYPE_CHECKING:
     from offlattice.hardware.sweep.point import Point
     from offlattice.hardware.synthesis import Report
 
+_USUAL_TARGET = "xc7"
+
 TargetOption = Annotated[
-    str,
+    str | None,
     typer.Option(
         "--target",
         metavar="xc7|ecp5|liberty:FILE",
         help="Xilinx 7 without routing, a routed ECP5-85F, or the cells of a Liberty file.",
+        show_default=_USUAL_TARGET,
     ),
 ]
 
@@ -43,26 +48,56 @@ def register(app: typer.Typer) -> None:
 
 def synth(
     scheme: SchemeArgument,
-    target: TargetOption = "xc7",
+    target: TargetOption = None,
     preset: PresetOption = None,
     changes: SetOption = None,
+    key_file: BuiltInKeyOption = None,
+    board: BoardOption = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE.bit",
+            help="Where the bitstream of --board goes.",
+            show_default="the core's name, with .bit",
+        ),
+    ] = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure a core's area and its longest path.
+    """Measure a core's area and its longest path, or build its bitstream for a board.
 
-    This takes a minute or so, and routing for ecp5 far longer. Results are cached.
+    This takes a minute or so, and routing for ecp5 or a board far longer. Results are cached.
     """
-    from offlattice.hardware import synthesis
+    from offlattice.hardware import synthesis, system
 
-    core = chosen_core(scheme, preset, changes)
-    with _showing_progress(f"Synthesising {core.name}") as progress:
-        report = synthesis.synthesise(core, target, progress)
+    core = chosen_core(scheme, preset, changes, key_file=key_file)
+    request = {"scheme": core.entry.name, "preset": core.preset, "settings": core.values}
+    if board is None:
+        if output:
+            raise InvalidSetting("only a board has a bitstream; add --board, or leave out -o")
+        with _showing_progress(f"Synthesising {core.name}") as progress:
+            report = synthesis.synthesise(
+                core, _USUAL_TARGET if target is None else target, progress
+            )
+    else:
+        chosen, output = system.find_board(board), output or Path(f"{core.name}.bit")
+        if chosen.open_tools and target is not None and target.lower() != "ecp5":
+            raise InvalidSetting(f"the {chosen.title} has an ECP5; leave out --target")
+        files.check_outputs([output], force=force, inputs=[key_file] if key_file else [])
+        with _showing_progress(f"Building {core.name} for the {chosen.title}") as progress:
+            report, packed = synthesis.bitstream(core, chosen, progress)
+        files.write(files.Output(output, packed), force=force)
+        request |= {"board": chosen.name, "bitstream": str(output)}
+
     if as_json:
-        request = {"scheme": core.entry.name, "preset": core.preset, "settings": core.values}
         print_json(request | report.fields())
     else:
-        print(f"{core.entry.name} {core.preset} on {report.target}, by {report.tool}\n")
+        print(f"{core.entry.name} {core.preset} on {board or report.target}, by {report.tool}\n")
         _print_report(report)
+        if output:
+            print(f"\nWrote {output}.")
 
 
 def sweep(
@@ -78,7 +113,7 @@ def sweep(
         typer.Option("--set", metavar="NAME=A,B,C", help="The values of one setting; repeatable."),
     ] = None,
     preset: PresetOption = None,
-    target: TargetOption = "xc7",
+    target: TargetOption = None,
     jobs: Annotated[
         int | None,
         typer.Option(
@@ -107,7 +142,7 @@ def sweep(
         raise InvalidSetting("--jobs is for local processes; leave it out with --scheduler")
     entry = catalogue.lookup(scheme)
     axes = {name: _values(name, text) for name, text in parse_settings(changes).items()}
-    request = sweep.plan(entry, preset, axes, target)
+    request = sweep.plan(entry, preset, axes, _USUAL_TARGET if target is None else target)
     with _showing_progress(f"Sweeping {entry.name}") as progress:
         points = sweep.run(
             entry, request, output, jobs=jobs, scheduler=scheduler, force=force, progress=progress

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,7 +11,7 @@ from offlattice.errors import InvalidSetting
 
 
 class EngineName(StrEnum):
-    """Where an operation runs."""
+    """The engines that need no port."""
 
     CPU = "cpu"
     RTL = "rtl"
@@ -28,7 +29,18 @@ SchemeArgument = Annotated[
     str, typer.Argument(metavar="SCHEME", help="A name from `offlattice list`, such as mayo1.")
 ]
 EngineOption = Annotated[
-    EngineName, typer.Option("--engine", help="Run in software, or in the simulated core.")
+    str,
+    typer.Option(
+        "--engine",
+        metavar="cpu|rtl|serial:PORT",
+        help="Run in software, in the simulated core, or on a board, which sees keys in the clear.",
+    ),
+]
+BoardOption = Annotated[
+    str | None,
+    typer.Option(
+        "--board", metavar="ulx3s-85f|arty-a7", help="Put the core on this board's serial port."
+    ),
 ]
 PresetOption = Annotated[
     Preset | None,
@@ -40,6 +52,14 @@ SetOption = Annotated[
         "--set",
         metavar="NAME=VALUE",
         help="Change one setting of the core; repeatable. `offlattice settings` lists them.",
+    ),
+]
+BuiltInKeyOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--public-key",
+        metavar="FILE",
+        help="Build this public key of a block cipher into the core.",
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Report as JSON.")]

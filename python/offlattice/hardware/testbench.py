@@ -30,7 +30,8 @@ def files(core: Core) -> dict[str, str]:
     lines = [line for step in (*_too_short(core, steps), *steps) for line in calls(step)]
     lines.append("wipe();")
     for step in steps:
-        if core.command(step.code).needs_key:
+        command = core.command(step.code)
+        if command.needs_key or command.needs_public_key:
             title = f"{step.title} after the wipe"
             lines += calls(Step(title, step.code, step.inputs, result=Result.NO_KEY))
 

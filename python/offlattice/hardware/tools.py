@@ -1,4 +1,4 @@
-"""Finds, installs and runs the open tools. Only `setup` uses the network."""
+"""Finds, installs and runs the open tools. Only `setup` and `provide` use the network."""
 
 import asyncio
 import hashlib
@@ -6,11 +6,12 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import platformdirs
 from filelock import FileLock
@@ -49,6 +50,19 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
+def made_once(target: Path, make: Callable[[Path], Path]) -> Path:
+    """Make a file in a folder of its own and rename it, so that it is whole or absent."""
+    if not target.exists():
+        with locked(target):
+            if not target.exists():
+                with TemporaryDirectory(prefix="building-", dir=target.parent) as folder:
+                    made = make(Path(folder))
+                    with made.open("rb") as file:
+                        os.fsync(file.fileno())
+                    made.replace(target)
+    return target
+
+
 def find(name: str) -> Path:
     """Return a tool: the one that `setup` has installed, or else a suitable one on PATH."""
     if _installed():
@@ -69,7 +83,9 @@ def version(name: str) -> str:
 
 def compiler() -> Path:
     """Return the C++ compiler that came with Verilator, or else the system's."""
-    beside = sorted(find("verilator").resolve().parent.glob("*-conda-*-c++"))
+    beside = []
+    with suppress(ToolError):  # talking to a board takes a compiler, and no Verilator
+        beside = sorted(find("verilator").resolve().parent.glob("*-conda-*-c++"))
     system = [Path(path) for name in ("c++", "g++", "clang++") if (path := shutil.which(name))]
     if not beside + system:
         raise ToolError("no C++ compiler is installed; run `offlattice setup`")
@@ -120,8 +136,18 @@ def setup() -> Path:
         cache_folder()
         with locked(_prefix()):
             if not (_installed() and ready()):
-                _install(_prefix())
+                _install(_prefix(), _PACKAGES, "Verilator, Yosys and Icarus")
     return find("verilator").parent
+
+
+def provide(packages: tuple[str, ...], description: str) -> Path:
+    """Install further conda-forge packages, once and apart from the rest. Return their `bin`."""
+    prefix = _prefix(packages)
+    cache_folder()
+    with locked(prefix):
+        if not (prefix / "complete").exists():
+            _install(prefix, packages, description)
+    return prefix / "bin"
 
 
 def _cache_root() -> Path:
@@ -129,20 +155,20 @@ def _cache_root() -> Path:
     return Path(chosen).absolute() if chosen else platformdirs.user_cache_path("offlattice")
 
 
-def _prefix() -> Path:
-    return _cache_root() / f"tools-{hashlib.sha256(repr(_PACKAGES).encode()).hexdigest()[:8]}"
+def _prefix(packages: tuple[str, ...] = _PACKAGES) -> Path:
+    return _cache_root() / f"tools-{hashlib.sha256(repr(packages).encode()).hexdigest()[:8]}"
 
 
 def _installed() -> bool:
     return (_prefix() / "complete").exists()
 
 
-def _install(prefix: Path) -> None:
+def _install(prefix: Path, packages: Sequence[str], description: str) -> None:
     import rattler  # slow to import
 
     async def fetch() -> None:
         machine = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], _PACKAGES, virtual_packages=machine)
+        records = await rattler.solve(["conda-forge"], packages, virtual_packages=machine)
         await rattler.install(records, target_prefix=prefix, show_progress=False)
 
     # The packages cannot be moved once installed, so a marker says when the folder is whole.
@@ -153,7 +179,7 @@ def _install(prefix: Path) -> None:
         cause = " ".join(str(error).split())[:200]
         raise ToolError(
             f"cannot install the tools from conda-forge ({cause}); check the network and the disk, "
-            "or put Verilator, Yosys and Icarus on PATH"
+            f"or put {description} on PATH"
         ) from error
     (prefix / "complete").touch()
 

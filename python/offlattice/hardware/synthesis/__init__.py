@@ -4,13 +4,21 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from offlattice.errors import InputError
-from offlattice.hardware import rtl
+from offlattice.errors import InputError, ToolError, UnsupportedOperation
+from offlattice.hardware import rtl, system
 from offlattice.hardware.design import Core
 from offlattice.hardware.synthesis import ecp5, liberty, xc7, yosys
 from offlattice.hardware.synthesis.report import Progress, Report, equivalent_luts
 
-__all__ = ["Report", "check_target", "content", "equivalent_luts", "synthesise", "synthesise_files"]
+__all__ = [
+    "Report",
+    "bitstream",
+    "check_target",
+    "content",
+    "equivalent_luts",
+    "synthesise",
+    "synthesise_files",
+]
 
 _FPGAS = {"xc7": xc7.synthesise, "ecp5": ecp5.synthesise}
 
@@ -32,6 +40,26 @@ def synthesise_files(
     if isinstance(cells, Path):
         return liberty.synthesise(liberty.read(cells), yosys.Sources(files), progress)
     return _FPGAS[cells](yosys.Sources(files), progress)
+
+
+def bitstream(
+    core: Core, board: system.Board, progress: Progress = _silent
+) -> tuple[Report, bytes]:
+    """Build a core for a board, with its serial bridge. One that misses the clock is refused."""
+    if not board.open_tools:
+        raise UnsupportedOperation(
+            f"the open tools cannot build for the {board.title}; "
+            f"`offlattice generate --board {board.name}` writes a script for Vivado"
+        )
+    plain = replace(core, name="ol")
+    files = _files(core) | system.adapter_sources(plain) | system.board_sources(plain, board)
+    report, packed = ecp5.bitstream(yosys.Sources(files, "ol_board"), system.lpf(board), progress)
+    if report.extras["fmax_mhz"] < board.mhz:
+        raise ToolError(
+            f"the design reaches {report.extras['fmax_mhz']} MHz, and the board runs at "
+            f"{board.mhz}; choose a smaller preset"
+        )
+    return report, packed
 
 
 def check_target(target: str) -> str:

@@ -41,7 +41,8 @@ class Sources:
     that the cache goes by, and a comment cannot change a figure.
     """
 
-    def __init__(self, files: Mapping[str, str]) -> None:
+    def __init__(self, files: Mapping[str, str], top: str = TOP) -> None:
+        self.top = top
         self._lines = {name: _code_lines(text) for name, text in files.items()}
         self.files = {name: "\n".join([*code.values(), ""]) for name, code in self._lines.items()}
 
@@ -82,9 +83,9 @@ def readable(flattened: str) -> str:
     return flattened.removeprefix("$flatten").replace("\\", "").partition("$")[0].rstrip(".")
 
 
-def census(folder: Path) -> Census:
+def census(folder: Path, top: str = TOP) -> Census:
     """Read what FLATTEN_AND_LIST wrote."""
-    scopes = {"": TOP}
+    scopes = {"": top}
     for scope in re.split(r"\n(?=\s*\S+\n\s*\(\*)", (folder / "scopes.txt").read_text()):
         if module := re.search(r'\(\* module=".*?\b(ol_\w+)', scope):
             scopes[readable(scope.split()[0])] = module[1]

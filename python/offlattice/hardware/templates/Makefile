@@ -6,22 +6,25 @@ IVERILOG ?= iverilog
 VVP ?= vvp
 
 RTL := $(addprefix rtl/,$(shell cat rtl/files.f))
+SYSTEM := $(addprefix system/,$(shell cat system/files.f))
 FILES := $(notdir $(RTL)) ol_tb.sv
-IN_BUILD := build=$$(mktemp -d) && trap 'rm -rf "$$build"' EXIT && cp $(RTL) tb/* "$$build" && cd "$$build"
+# Copies the files that follow it into a temporary folder, and goes there.
+IN_BUILD := build=$$(mktemp -d) && trap 'rm -rf "$$build"' EXIT && trap 'exit 1' INT TERM && \
+	enter() { cp "$$@" "$$build" && cd "$$build"; } && enter
+QUICK_BUILD := --x-initial unique -DOL_SPOIL_COLLISIONS --output-split 400000 --output-split-cfuncs 500
 # Icarus says this whenever it wakes a process more often than it has to.
 HARMLESS := 'sorry: constant selects'
 
 .PHONY: sim sim-icarus lint
 
 sim:
-	@$(IN_BUILD) && $(VERILATOR) --binary -j 0 --quiet --top-module ol_tb \
-		--x-initial unique -DOL_SPOIL_COLLISIONS --output-split 400000 --output-split-cfuncs 500 \
+	@$(IN_BUILD) $(RTL) tb/* && $(VERILATOR) --binary -j 0 --quiet --top-module ol_tb $(QUICK_BUILD) \
 		-MAKEFLAGS '-s VM_PARALLEL_BUILDS=1 OPT_FAST=-O0 OPT_GLOBAL=-O0' \
 		$(FILES) -o sim && obj_dir/sim +verilator+rand+reset+2 +verilator+quiet
 
 sim-icarus:
-	@$(IN_BUILD) && { $(IVERILOG) -g2012 -s ol_tb -o sim.vvp $(FILES) 2>&1 | grep -v $(HARMLESS); \
+	@$(IN_BUILD) $(RTL) tb/* && { $(IVERILOG) -g2012 -s ol_tb -o sim.vvp $(FILES) 2>&1 | grep -v $(HARMLESS); \
 		$(VVP) -n sim.vvp; }
 
 lint:
-	@$(VERILATOR) --lint-only -Wall --quiet --top-module ol_top $(RTL)
+	@$(VERILATOR) --lint-only -Wall --quiet --top-module ol_mapped $(RTL) $(SYSTEM)

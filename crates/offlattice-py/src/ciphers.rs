@@ -56,7 +56,7 @@ impl MqqParameters {
 
     #[getter]
     fn dobbertin_inverse(&self) -> Vec<u16> {
-        mqq::dobbertin_inverse().to_vec()
+        mqq::dobbertin_inverse()
     }
 }
 

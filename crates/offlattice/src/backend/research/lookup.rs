@@ -75,28 +75,64 @@ impl Operation {
     }
 }
 
-/// A function of 13 bits. Every look-up reads all of it.
+/// A function on GF(2^13) that commutes with squaring, so that its value at the least conjugate of
+/// an element fixes the others. Every look-up reads all of it, and that is 13 times less to read.
 #[repr(C, align(32))]
-pub(crate) struct Table13(pub(crate) [u16; 1 << 13]);
+pub(crate) struct OrbitTable {
+    /// Lane k of row j is z^j squared k times.
+    pub(super) squares: [[u16; 16]; 13],
+    /// Lane k of row j is z^j with k square roots taken.
+    pub(super) roots: [[u16; 16]; 13],
+    /// The least element of each of the 632 orbits, and then padding that is no element.
+    pub(super) keys: [u16; 640],
+    pub(super) values: [u16; 640],
+}
 
-impl Table13 {
+impl OrbitTable {
+    pub(crate) fn new(square: impl Fn(u16) -> u16, function: impl Fn(u16) -> u16) -> Self {
+        let squared = |x: u16, times: usize| (0..times).fold(x, |x, _| square(x));
+        let mut table = Self {
+            squares: from_fn(|j| from_fn(|k| squared(1 << j, k))),
+            roots: from_fn(|j| from_fn(|k| squared(1 << j, 26 - k))),
+            keys: [u16::MAX; _],
+            values: [0; _],
+        };
+        let squares = table.squares;
+        let least = (0..1 << 13).filter(|&x| conjugates(&squares, x).iter().all(|&y| x <= y));
+        for (i, key) in least.enumerate() {
+            (table.keys[i], table.values[i]) = (key, function(key));
+        }
+        table
+    }
+
     #[inline]
-    pub(crate) fn get(&self, backend: Backend, index: u16) -> u16 {
+    pub(crate) fn get(&self, backend: Backend, x: u16) -> u16 {
         match backend {
             Backend::Portable => {
-                let differs = |a: usize, b: u16| mask::nonzero(a as u64 ^ u64::from(b)) as u16;
-                let mut chosen = [0; 64];
-                for (i, row) in self.0.as_chunks::<64>().0.iter().enumerate() {
-                    let wanted = !differs(i, index >> 6);
-                    for j in 0..64 {
-                        chosen[j] |= row[j] & wanted;
-                    }
-                }
-                (0..64).fold(0, |entry, j| entry | chosen[j] & !differs(j, index & 63))
+                let orbit = conjugates(&self.squares, x);
+                let least = orbit.into_iter().fold(x, |a, b| {
+                    b ^ ((a ^ b) & mask::less(a.into(), b.into()) as u16)
+                });
+                let find = |keys: &[u16], values: &[u16]| {
+                    keys.iter().zip(values).fold(0, |found, (key, value)| {
+                        found | value & !mask::nonzero((key ^ least).into()) as u16
+                    })
+                };
+                find(
+                    &orbit,
+                    &conjugates(&self.roots, find(&self.keys, &self.values)),
+                )
             }
             // SAFETY: the token proves that the processor has AVX2.
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(_) => unsafe { super::avx2::lookup::get(self, index) },
+            Backend::Avx2(_) => unsafe { super::avx2::lookup::get(self, x) },
         }
     }
+}
+
+fn conjugates(rows: &[[u16; 16]; 13], x: u16) -> [u16; 16] {
+    (0..13).fold([0; 16], |sum, j| {
+        let chosen = mask::from_bit(u64::from(x) >> j) as u16;
+        from_fn(|k| sum[k] ^ (rows[j][k] & chosen))
+    })
 }

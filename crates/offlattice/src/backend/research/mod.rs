@@ -20,7 +20,7 @@ pub(crate) use super::mceliece::mask;
 pub(crate) use batch::{Batch, BatchMap};
 pub(crate) use bits::Bits;
 pub(crate) use field::Field;
-pub(crate) use lookup::{Operation, Symbols, Table13};
+pub(crate) use lookup::{Operation, OrbitTable, Symbols};
 pub(crate) use map::{Map, Shape};
 
 /// Runs `operation`, then wipes `DEPTH` bytes of stack, where it may have spilled secrets.

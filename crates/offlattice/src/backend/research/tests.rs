@@ -1,6 +1,6 @@
 //! Every back end against the definitions, bit by bit.
 
-use alloc::{boxed::Box, vec};
+use alloc::vec;
 use core::array::from_fn;
 
 use super::*;
@@ -78,16 +78,6 @@ fn products_are_those_of_shift_and_add() {
         });
         for backend in Backend::available() {
             assert_eq!((field.multiply_batch)(backend, &a, &b), expected);
-        }
-    }
-}
-
-#[test]
-fn every_entry_of_a_table_is_found() {
-    let table = Box::new(Table13(from_fn(|i| (i as u16).wrapping_mul(40503))));
-    for backend in Backend::available() {
-        for index in 0..1 << 13 {
-            assert_eq!(table.get(backend, index), table.0[usize::from(index)]);
         }
     }
 }

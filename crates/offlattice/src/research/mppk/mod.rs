@@ -34,7 +34,7 @@ use field::Element;
 pub type SharedSecret = Zeroizing<[u8; 32]>;
 
 /// More stack than any operation takes in an optimised build.
-const STACK: usize = 6 << 10;
+const STACK: usize = 4 << 10;
 
 /// The elements that a shared secret is hashed from.
 type Message = [Element; 4];

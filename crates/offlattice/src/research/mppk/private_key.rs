@@ -28,8 +28,9 @@ struct Parts {
     seed: [u8; SEED_LEN],
     bytes: [u8; MAX_PRIVATE_KEY_LEN],
     trapdoor: Trapdoor,
-    /// There is one just if the key grew from `seed`.
-    public: Option<PublicKey>,
+    /// Whether the key grew from `seed`, and so has filled in `public`.
+    grown: bool,
+    public: PublicKey,
 }
 
 impl PrivateKey {
@@ -48,7 +49,11 @@ impl PrivateKey {
             seed: [0; _],
             bytes: [0; _],
             trapdoor: Trapdoor::default(),
-            public: None,
+            grown: false,
+            public: PublicKey {
+                params,
+                bytes: [0; _],
+            },
         });
         wiping::<STACK, _>(|| match bytes.try_into() {
             Ok(seed) => {
@@ -72,12 +77,12 @@ impl PrivateKey {
 
     /// The seed, if the key grew from one here.
     pub fn seed(&self) -> Option<&[u8; SEED_LEN]> {
-        self.0.public.as_ref().map(|_| &self.0.seed)
+        self.0.grown.then_some(&self.0.seed)
     }
 
     /// The public key. It needs the base polynomial, which a seed gives and a full key does not.
     pub fn public_key(&self) -> Result<&PublicKey> {
-        self.0.public.as_ref().ok_or(Error::Unsupported(
+        self.0.grown.then_some(&self.0.public).ok_or(Error::Unsupported(
             "a raw MPPK private key does not determine its public key; load its seed or key file",
         ))
     }
@@ -121,10 +126,7 @@ impl Parts {
             }
         };
 
-        let public = self.public.insert(PublicKey {
-            params: self.params,
-            bytes: [0; _],
-        });
+        let public = &mut self.public;
         let (middle, ends) = public
             .bytes
             .split_at_mut(2 * self.params.rows() * m * field::LEN);
@@ -151,7 +153,7 @@ impl Parts {
             *bytes = coefficient.to_bytes();
         }
         rest[..3 * ring::LEN].copy_from_slice(numbers.as_flattened());
-        self.seed = *seed;
+        (self.seed, self.grown) = (*seed, true);
         self.trapdoor = Trapdoor {
             lambda,
             f,

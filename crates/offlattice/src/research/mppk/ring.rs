@@ -52,8 +52,9 @@ fn subtract(a: Residue, b: Residue) -> Residue {
     ]
 }
 
-/// Six rounds of 53 make 318 division steps. 315 are enough for 136 bits.
-const STEPS: u32 = 53;
+/// Six rounds of 54 make 324 division steps. 315 are enough for 136 bits.
+const STEPS: u32 = 54;
+const SHORT_STEPS: u32 = 18;
 const ROUNDS: usize = 6;
 const LIMB: i64 = (1 << STEPS) - 1;
 
@@ -137,35 +138,47 @@ impl Ring {
         let inverse = combine([sign, 0], d, d, 8 << STEPS, t);
         let exists = !mask::nonzero(((gcd[0] ^ 1) | gcd[1] | gcd[2]) as u64);
         let [x, y, z] = inverse.map(|limb| limb as u64);
-        ([x | y << 53, y >> 11 | z << 42, z >> 22], exists)
+        ([x | y << 54, y >> 10 | z << 44, z >> 20], exists)
     }
 }
 
 fn to_limbs([x, y, z]: Residue) -> Limbs {
-    [x, x >> 53 | y << 11, y >> 42 | z << 22].map(|limb| limb as i64 & LIMB)
+    [x, x >> 54 | y << 10, y >> 44 | z << 20].map(|limb| limb as i64 & LIMB)
 }
 
 /// The matrix of a round, times 2^STEPS, from the low limbs alone. ζ is -(δ + 1/2).
 #[inline]
 fn division_steps(zeta: &mut i64, mut f: i64, mut g: i64) -> [[i64; 2]; 2] {
-    let (mut top, mut bottom) = ([1i64, 0], [0i64, 1]);
-    for _ in 0..STEPS {
+    let mut rows = [[1, 0], [0, 1]];
+    for _ in 0..STEPS / SHORT_STEPS {
+        let next = short_division_steps(zeta, f, g);
+        let mix =
+            |[u, v]: [i64; 2], a: i64, b: i64| u.wrapping_mul(a).wrapping_add(v.wrapping_mul(b));
+        [f, g] = next.map(|row| mix(row, f, g) >> SHORT_STEPS);
+        rows = next.map(|row| from_fn(|k| mix(row, rows[0][k], rows[1][k])));
+    }
+    rows
+}
+
+/// So few steps that a number and its row of the matrix fit one word, at bits 0, 20 and 41.
+#[inline]
+fn short_division_steps(zeta: &mut i64, f: i64, g: i64) -> [[i64; 2]; 2] {
+    let start =
+        |low: i64, place: u32| (low & ((1 << SHORT_STEPS) - 1)) | 1 << (place + SHORT_STEPS);
+    let (mut f, mut g) = (start(f, 20), start(g, 41));
+    for _ in 0..SHORT_STEPS {
         let (negative, odd) = (*zeta >> 63, mask::from_bit(g as u64) as i64);
         let swap = negative & odd;
-        // The second gains or loses the first if g is odd, and on a swap the first takes its place.
-        let step = |first: &mut i64, second: &mut i64| {
-            let sum = second.wrapping_add((*first ^ negative).wrapping_sub(negative) & odd);
-            *first = first.wrapping_add(sum & swap);
-            *second = sum;
-        };
-        step(&mut f, &mut g);
-        step(&mut top[0], &mut bottom[0]);
-        step(&mut top[1], &mut bottom[1]);
+        let addend = ((f ^ negative) - negative) & odd;
+        f ^= (f ^ g) & swap;
+        g = (g + addend) >> 1;
         *zeta = (*zeta ^ swap) - 1;
-        g >>= 1;
-        top = top.map(|entry| entry << 1);
     }
-    [top, bottom]
+    [f, g].map(|word| {
+        let row = (word + (1 << 19)) >> 20;
+        let v = (row + (1 << 20)) >> 21;
+        [row - (v << 21), v]
+    })
 }
 
 /// (u a + v b + k t) / 2^STEPS, which must be whole.

@@ -16,7 +16,7 @@ use crate::research::{SEED_LEN, has_spare_bits};
 use crate::{Error, Result};
 
 /// More stack than any private operation takes in an optimised build.
-const STACK: usize = 40 << 10;
+const STACK: usize = 30 << 10;
 
 /// n + a quadratic polynomials in n variables.
 #[derive(Clone, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use core::arch::x86_64::*;
 
-use super::super::{Operation, Symbols, Table13};
-use super::{load, map::fold};
+use super::super::{Operation, OrbitTable, Symbols};
+use super::load;
 
 #[target_feature(enable = "avx2")]
 pub(in super::super) fn chain(
@@ -32,27 +32,41 @@ pub(in super::super) fn chain(
 }
 
 #[target_feature(enable = "avx2")]
-pub(in super::super) fn get(table: &Table13, index: u16) -> u16 {
-    let one = _mm256_set1_epi16(1);
-    let mut chosen = [_mm256_setzero_si256(); 8];
-    let mut distance = _mm256_set1_epi16((index >> 7) as i16);
-    for row in table.0.as_chunks::<128>().0 {
-        let wanted = _mm256_cmpeq_epi16(distance, _mm256_setzero_si256());
-        for j in 0..8 {
-            chosen[j] = _mm256_xor_si256(chosen[j], _mm256_and_si256(load(&row[16 * j..]), wanted));
-        }
-        distance = _mm256_sub_epi16(distance, one);
-    }
-    let places = _mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    let mut place = _mm256_set1_epi16((index & 127) as i16);
-    let mut entry = _mm256_setzero_si256();
-    for part in chosen {
-        entry = _mm256_or_si256(
-            entry,
-            _mm256_and_si256(part, _mm256_cmpeq_epi16(place, places)),
+pub(in super::super) fn get(table: &OrbitTable, x: u16) -> u16 {
+    let orbit = conjugates(&table.squares, x);
+    let high = _mm256_extracti128_si256::<1>(orbit);
+    let halves = _mm_min_epu16(_mm256_castsi256_si128(orbit), high);
+    let least = _mm256_broadcastw_epi16(_mm_minpos_epu16(halves));
+    let matching = |keys, values| _mm256_and_si256(_mm256_cmpeq_epi16(keys, least), values);
+    let mut found = _mm256_setzero_si256();
+    for i in (0..table.keys.len()).step_by(16) {
+        found = _mm256_or_si256(
+            found,
+            matching(load(&table.keys[i..]), load(&table.values[i..])),
         );
-        place = _mm256_sub_epi16(place, _mm256_set1_epi16(16));
     }
-    let pair = fold(entry);
-    (pair | pair >> 16) as u16
+    any(matching(orbit, conjugates(&table.roots, any(found))))
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn conjugates(rows: &[[u16; 16]; 13], x: u16) -> __m256i {
+    let x = _mm256_set1_epi16(x as i16);
+    let mut sum = _mm256_setzero_si256();
+    for j in 0..13 {
+        let bit = _mm256_and_si256(x, _mm256_set1_epi16(1 << j));
+        sum = _mm256_xor_si256(sum, _mm256_sign_epi16(load(&rows[j]), bit));
+    }
+    sum
+}
+
+/// The OR of the sixteen lanes.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn any(lanes: __m256i) -> u16 {
+    let high = _mm256_extracti128_si256::<1>(lanes);
+    let eight = _mm_or_si128(_mm256_castsi256_si128(lanes), high);
+    let four = _mm_cvtsi128_si64(_mm_or_si128(eight, _mm_unpackhi_epi64(eight, eight)));
+    let two = four | four >> 32;
+    (two | two >> 16) as u16
 }

@@ -28,7 +28,7 @@ pub(in super::super) fn sum<const WORDS: usize>(map: &Map, x: Bits) -> Bits {
 /// The XOR of the eight lanes.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn fold(lanes: __m256i) -> u32 {
+fn fold(lanes: __m256i) -> u32 {
     let high = _mm256_extracti128_si256::<1>(lanes);
     let four = _mm_xor_si128(_mm256_castsi256_si128(lanes), high);
     let two = _mm_cvtsi128_si64(_mm_xor_si128(four, _mm_unpackhi_epi64(four, four)));

@@ -55,19 +55,20 @@ module ol_mayo_core (
   logic [7:0]          string_index, piece, attempt;
   logic [4:0]          nibbles;
   logic [3:0]          signature_element;
-  logic keygen_q, sign_q, verify_q, start_q;
+  logic keygen_q, sign_q, verify_q, start_q, digest_given;
   logic moved, deliver, string_ends, move_ends, sink_ends, random_ready, packer_ready, packed_valid;
   logic port_ready, port_valid, port_read, port_last, signature_valid, signature_ready;
   logic judged, accepted, solved, singular;
 
   assign entropy_bytes_o = 16'(ol_config_pkg::SeedBytes);
+  assign digest_given    = ol_config_pkg::VerifyAfterSign && command_i == ol_mayo_pkg::CmdVerifyDigest;
 
   always_ff @(posedge clk_i)
     if (abort_i) {keygen_q, sign_q, verify_q, start_q} <= '0;
     else begin
       keygen_q <= ol_config_pkg::HasKeygen && command_i == ol_core_pkg::CmdKeygen;
       sign_q   <= ol_config_pkg::HasSign && command_i == ol_core_pkg::CmdSign;
-      verify_q <= ol_config_pkg::HasVerify && command_i == ol_core_pkg::CmdVerify;
+      verify_q <= ol_config_pkg::HasVerify && (command_i == ol_core_pkg::CmdVerify || digest_given);
       start_q  <= start_pulse_i;
     end
 
@@ -97,6 +98,7 @@ module ol_mayo_core (
     .clear_i         (abort_i),
     .start_pulse_i   (start_q),
     .keygen_i(keygen_q), .sign_i(sign_q), .verify_i(verify_q),
+    .digest_given_i  (digest_given),
     .move_o          (move),
     .moved_pulse_i   (moved),
     .drained_i       (sinks == '0 && !packed_valid && !out_valid_o),

@@ -10,6 +10,9 @@ package ol_mayo_pkg;
   localparam bit HasOil     = ol_config_pkg::HasKeygen || ol_config_pkg::HasSign;
   localparam bit HasVectors = ol_config_pkg::HasSign || ol_config_pkg::HasVerify;
 
+  // A command that only ol_mayo_checked_core gives: VERIFY with a digest in place of the message.
+  localparam logic [3:0] CmdVerifyDigest = 4'd15;
+
   // The lanes serve the k vectors s_u, or the o columns of O, a group of `Lanes` at a time.
   localparam int VectorGroups = (K + Lanes - 1) / Lanes;
   localparam int OilGroups    = (O + Lanes - 1) / Lanes;

@@ -5,6 +5,7 @@ module ol_mayo_program (
   input  logic               clear_i,
   input  logic               start_pulse_i,
   input  logic               keygen_i, sign_i, verify_i, export_i,  // none of the three: load a key
+  input  logic               digest_given_i,  // with verify_i: the message has been hashed already
   output ol_mayo_pkg::move_t move_o,
   input  logic               moved_pulse_i,
   input  logic               drained_i,  // no word is on its way to a sink or out of the core
@@ -44,9 +45,11 @@ module ol_mayo_program (
   step_e              step_q, following;
   ol_mayo_pkg::move_t move;
   logic [25:0]        size;
-  logic               advance, exhausted;
+  logic               advance, exhausted, digest_given;
 
-  assign exhausted = attempt_o == 8'(ol_config_pkg::MaxAttempts - 1);
+  // The setting is repeated here, so that synthesis drops this path without having to flatten.
+  assign digest_given = ol_config_pkg::VerifyAfterSign && digest_given_i;
+  assign exhausted    = attempt_o == 8'(ol_config_pkg::MaxAttempts - 1);
 
   always_comb begin
     following = step_e'(step_q + 5'd1);
@@ -79,6 +82,7 @@ module ol_mayo_program (
       end
       default: ;
     endcase
+    if (digest_given && step_q == ReadP3) following = SqueezeDigest;
   end
 
   // The move of the step that follows, so that move_o comes from a register.
@@ -133,6 +137,7 @@ module ol_mayo_program (
       end
       SqueezeDigest: begin
         {move.source, move.sinks.store, move.ends_source} = {ol_mayo_pkg::FromHash, 2'b11};
+        if (digest_given) move.source = ol_mayo_pkg::FromInput;
         move.store_addr = 5'(ol_mayo_pkg::DigestAddr);
         size = shape(1, Digest, 16);
       end

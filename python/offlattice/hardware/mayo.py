@@ -37,6 +37,7 @@ def settings(entry: Entry) -> tuple[Setting, ...]:
         Setting("aes", "one round used ten times, or ten rounds", ("iterative", "pipelined")),
         Setting("aes_count", "AES units that expand the public seed", range(1, 9)),
         Setting("transposer", "elements transposed in a cycle", (1, 2, 4, 8, 16)),
+        Setting("verify_after_sign", "withhold a signature that does not verify", ("off", "on")),
     )
 
 
@@ -49,7 +50,10 @@ def presets(entry: Entry) -> dict[str, dict[str, Value]]:
         "balanced": (ceil(mayo.k / 2), "pipelined", ceil(mayo.m / 64), 8, 64),
         "fast": (mayo.k, "pipelined", ceil(mayo.m / 32), 16, 256),
     }
-    return {preset: dict(zip(columns, row, strict=True)) for preset, row in rows.items()}
+    return {
+        preset: dict(zip(columns, row, strict=True), verify_after_sign="off")
+        for preset, row in rows.items()
+    }
 
 
 def design(entry: Entry, values: Mapping[str, Value]) -> Design:
@@ -59,8 +63,12 @@ def design(entry: Entry, values: Mapping[str, Value]) -> Design:
     lanes, widest = int(values["lanes"]), max(mayo.k, mayo.o)
     exponents = mayo.exponents
     pairs = [(i, j) for i in range(mayo.k) for j in range(i, mayo.k)]
+    checked = values["verify_after_sign"] == "on" and "sign" in operations
+    depths = [(mayo.n + widest + mayo.k) * ceil(widest / lanes)]
+    if checked:
+        depths.append(ceil(entry.signature_bytes / 8) + ceil(entry.public_key_bytes / 8))
     return Design(
-        module="ol_mayo_core",
+        module="ol_mayo_checked_core" if checked else "ol_mayo_core",
         folder=RTL / "mayo",
         word_bits=64,
         parameters={
@@ -77,17 +85,20 @@ def design(entry: Entry, values: Mapping[str, Value]) -> Design:
             "BitPlanes": mayo.bit_planes,
             "LinearTerm": mayo.linear_term,
             "AesPipelined": values["aes"] == "pipelined",
-            "HasKeygen": "keygen" in operations,
+            "HasKeygen": "keygen" in operations or checked,
             "HasSign": "sign" in operations,
-            "HasVerify": "verify" in operations,
+            "HasVerify": "verify" in operations or checked,
+            "VerifyAfterSign": checked,
+            "SignatureBytes": entry.signature_bytes,
+            "PublicKeyBytes": entry.public_key_bytes,
             "Tail": Bits(20, sum(term << 4 * power for power, term in enumerate(mayo.tail))),
             "Pairs": Bits(
                 8 * len(pairs), sum((i << 4 | j) << 8 * exponents[i][j] for i, j in pairs)
             ),
         },
         commands=_commands(entry, operations),
-        phases=_PHASES,
-        sweep_cycles=(mayo.n + widest + mayo.k) * ceil(widest / lanes) + 4,
+        phases=(*_PHASES, "check") if checked else _PHASES,
+        sweep_cycles=max(depths) + 4,
     )
 
 

@@ -1,9 +1,11 @@
 """The Classic McEliece and Niederreiter core's settings, presets, parameters and commands."""
 
 from collections.abc import Mapping
+from itertools import count
 from math import ceil
 
 from offlattice.catalogue import Entry, mceliece_parameters
+from offlattice.errors import InvalidSetting
 from offlattice.hardware.design import RTL, Bits, Command, Design, Packet, Setting, Value
 from offlattice.hardware.registers import Code
 
@@ -91,9 +93,10 @@ def design(entry: Entry, values: Mapping[str, Value]) -> Design:
     constant, *middle, _ = code.extension_polynomial
 
     # The deepest RAM, then time for the systemizers' delay lines to empty.
-    rows, depths = code.m * code.t, [2 << code.m]
+    depths = [2 << code.m]
     if "keygen" in operations:
-        depths.append(rows * (ceil(rows / nh) + ceil((code.n - rows) / nh)))
+        _check_array(entry, nh)
+        depths.append(_matrix_words(entry, nh))
         depths.append(code.t * (ceil(code.t / nr) + 1))
     wipe_cycles = max(depths) + 2 * nh + 64
 
@@ -133,6 +136,26 @@ def design(entry: Entry, values: Mapping[str, Value]) -> Design:
         phases=_PHASES,
         sweep_cycles=wipe_cycles + 4,
     )
+
+
+def _matrix_words(entry: Entry, nh: int) -> int:
+    code = mceliece_parameters(entry)
+    rows = code.m * code.t
+    return rows * (ceil(rows / nh) + ceil((code.n - rows) / nh))
+
+
+def _check_array(entry: Entry, nh: int) -> None:
+    """Refuse an array so small that an attempt, a pass over the matrix a phase, outruns CYCLES."""
+    code = mceliece_parameters(entry)
+
+    def fits(size: int) -> bool:
+        return ceil(code.m * code.t / size) * _matrix_words(entry, size) < 1 << 32
+
+    if not fits(nh):
+        raise InvalidSetting(
+            f"nh cannot be {nh} for {entry.name}: one attempt at a key could pass the limit of "
+            f"2^32 cycles; choose at least {next(filter(fits, count(nh, 8)))}, or leave out keygen"
+        )
 
 
 def _commands(entry: Entry, operations: list[str]) -> tuple[Command, ...]:

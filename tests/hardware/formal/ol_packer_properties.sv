@@ -1,0 +1,31 @@
+// ol_packer regroups units, cuts short only a last word, and pads that with zeros.
+module ol_packer_properties #(
+  parameter int InUnits  = 4,
+  parameter int OutUnits = 4
+) (
+  input logic                         clk_i, clear_i, in_valid_i, in_last_i, out_ready_i,
+  input logic [InUnits-1:0]           in_data_i,
+  input logic [$clog2(InUnits+1)-1:0] in_count_i
+);
+  logic                      in_ready_o, out_valid_o, out_last_o, started_q = 1'b0;
+  logic [OutUnits-1:0]       out_data_o;
+  logic [$clog2(OutUnits):0] out_count_o;
+
+  ol_packer #(.UnitBits(1), .InUnits(InUnits), .OutUnits(OutUnits)) u_dut (.*);
+
+  ol_regrouping_properties #(.InUnits(InUnits), .OutUnits(OutUnits), .Patience(1)) u_order (
+    .clk_i, .clear_i, .in_valid_i, .in_last_i, .in_data_i, .out_ready_i,
+    .in_ready_i(in_ready_o), .in_count_i(4'(in_count_i)), .out_valid_i(out_valid_o),
+    .out_last_i(out_last_o), .out_data_i(out_data_o), .out_count_i(4'(out_count_o))
+  );
+
+  always_ff @(posedge clk_i) started_q <= 1'b1;
+
+  always_comb begin
+    assume (in_count_i != 0 && in_count_i <= InUnits && in_data_i >> in_count_i == '0);
+    if (started_q && out_valid_o) begin
+      fills_words: assert (out_last_o || out_count_o == OutUnits);
+      pads_zeros:  assert (out_data_o >> out_count_o == '0);
+    end
+  end
+endmodule

@@ -2,6 +2,7 @@
 
 import ctypes
 import importlib.util
+import struct
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -20,6 +21,13 @@ class Event(IntEnum):
     ABORT = 1
     ZEROIZE = 2
     RESET = 3
+
+
+CUT_RESULTS = {
+    Event.ABORT: Result.ABORTED,
+    Event.ZEROIZE: Result.ZEROIZED,
+    Event.RESET: Result.DISTURBED,
+}
 
 
 class Pins(NamedTuple):
@@ -110,8 +118,8 @@ class Ports(Simulator):
                 end = start + self.beat_bytes
                 self.push(packet[start:end], end >= len(packet))
 
-    def push_entropy(self, words):
-        for word in words:
+    def push_entropy(self, data):
+        for (word,) in struct.iter_unpack("<I", data):
             self._call("sim_push_entropy", word)
 
     def beats(self):
@@ -126,14 +134,3 @@ class Ports(Simulator):
                 assert not status.BUSY
                 return Result(status.ERROR)
         raise AssertionError("the command did not end")
-
-    def state(self):
-        """Every signal and memory, by name."""
-        found = {}
-
-        @ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p, ctypes.c_size_t)
-        def show(name, address, size):
-            found[name.decode()] = ctypes.string_at(address, size)
-
-        self._call("sim_variables", show)
-        return found

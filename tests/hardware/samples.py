@@ -1,15 +1,17 @@
 """The cores and the data that these tests share."""
 
 import random
+import shutil
 from dataclasses import replace
 from enum import IntEnum
 from functools import reduce
+from itertools import chain
 from operator import xor
 from pathlib import Path
 
 from offlattice import catalogue
 from offlattice.hardware import cores, exercise
-from offlattice.hardware.design import Command, Core, Design, Packet
+from offlattice.hardware.design import RTL, Command, Core, Design, Packet
 from offlattice.hardware.registers import Code
 
 ECHO_KEY = bytes(range(13))
@@ -55,8 +57,32 @@ def balanced(message, sizes=(37, 64)):
     return [bytes([first[0] ^ mend]) + first[1:], second, message]
 
 
-def mayo_core(scheme="mayo1", preset="balanced", **changes):
+def core_of(scheme, preset=None, **changes):
     return cores.configure(catalogue.lookup(scheme), preset, changes)
+
+
+def mayo_core(scheme="mayo1", preset="balanced", **changes):
+    return core_of(scheme, preset, **changes)
+
+
+def with_parameters(core, **changes):
+    """The core at values that no setting gives."""
+    parameters = {**core.design.parameters, **changes}
+    return replace(core, design=replace(core.design, parameters=parameters))
+
+
+def with_mistake(core, folder, name, right, wrong):
+    """The core with one piece of a file's text replaced, in a copy in `folder`."""
+    if core.design.folder != folder:
+        shutil.copytree(core.design.folder, folder, dirs_exist_ok=True)
+    text = next(chain(folder.glob(name), RTL.glob(f"*/{name}"))).read_text()
+    assert text.count(right) == 1
+    (folder / name).write_text(text.replace(right, wrong))
+    return replace(core, design=replace(core.design, folder=folder))
+
+
+def flipped(data, bit):
+    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
 
 
 def perform(simulator, step):

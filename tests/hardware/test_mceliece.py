@@ -1,7 +1,6 @@
 """The Classic McEliece core against the software, through the driver and the AXI ports."""
 
 import hashlib
-import itertools
 import random
 import struct
 from dataclasses import replace
@@ -12,12 +11,11 @@ import offlattice
 from offlattice import catalogue, errors, kat
 from offlattice.hardware import cores, exercise, lint, measure
 from offlattice.hardware.exercise import Step
-from offlattice.hardware.model import Probe
-from offlattice.hardware.registers import Code, Register, Result
+from offlattice.hardware.registers import Code, Result
 from offlattice.hardware.simulator import Stalls
 
-from .ports import STALLS, Event, Ports
-from .samples import check, check_all, perform
+from .ports import STALLS, Ports
+from .samples import check, check_all, core_of, flipped, perform, with_parameters
 
 # Neither the ciphertext nor a row of the public key fills its last byte, and n < q.
 TINY = "niederreiter-7-10-104"
@@ -27,12 +25,8 @@ KEYGEN = {"operations": "keygen"}
 full = pytest.mark.full
 
 
-def kem_core(scheme, preset=None, **changes):
-    return cores.configure(catalogue.lookup(scheme), preset, changes)
-
-
 def tiny_core():
-    return kem_core(TINY, "small", **TINY_SETTINGS)
+    return core_of(TINY, "small", **TINY_SETTINGS)
 
 
 def tiny_scheme():
@@ -100,7 +94,7 @@ def test_known_answers_at_every_size(scheme, preset):
     ],
 )
 def test_cycles(scheme, preset, changes, most):
-    measured = measure.simulate(kem_core(scheme, preset, **changes))
+    measured = measure.simulate(core_of(scheme, preset, **changes))
     assert measured.passed
     for operation, cycles in most.items():
         assert measured.cycles[operation] <= cycles, operation
@@ -172,10 +166,10 @@ def encode(code, public_key, positions):
     "chosen",
     [
         tiny_core(),
-        kem_core("mceliece348864", "balanced"),
-        pytest.param(kem_core("mceliece6960119", "fast", **KEM), marks=full),
+        core_of("mceliece348864", "balanced"),
+        pytest.param(core_of("mceliece6960119", "fast", **KEM), marks=full),
         *(
-            pytest.param(kem_core(f"mceliece{size}", "balanced", **KEM), marks=full)
+            pytest.param(core_of(f"mceliece{size}", "balanced", **KEM), marks=full)
             for size in ("348864f", "460896pcf", "6688128f", "6960119pcf", "8192128pcf")
         ),
     ],
@@ -257,12 +251,8 @@ def test_draws_with_repeats_or_too_few_values_are_thrown_away():
         hardware.encapsulate(rng=bytes)
 
 
-def flipped(data, bit):
-    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
-
-
 @pytest.mark.parametrize(
-    "chosen", [tiny_core(), pytest.param(kem_core("mceliece6960119pcf", "balanced"), marks=full)]
+    "chosen", [tiny_core(), pytest.param(core_of("mceliece6960119pcf", "balanced"), marks=full)]
 )
 def test_a_set_padding_bit_gives_an_error_and_no_bytes(chosen):
     code = catalogue.mceliece_parameters(chosen.entry)
@@ -279,7 +269,7 @@ def test_a_set_padding_bit_gives_an_error_and_no_bytes(chosen):
         for step, packet in spoiled:
             core.put("COMMAND", CODE=step.code)
             core.send(packet)
-            core.push_entropy(word for (word,) in struct.iter_unpack("<I", step.entropy))
+            core.push_entropy(step.entropy)
             assert (core.finish(), core.beats()) == (Result.REJECTED, [])
             check(core, step)
 
@@ -310,7 +300,7 @@ def test_a_list_with_a_repeat_leaves_no_key(core):
 
 
 def test_key_generation_for_f_sets_is_refused_by_name(cli):
-    assert kem_core("mceliece348864f").values["operations"] == "encap+decap"
+    assert core_of("mceliece348864f").values["operations"] == "encap+decap"
     words = ("mceliece348864f", "semi-systematic", "cpu engine")
     cli("keygen", "mceliece348864f", "--engine", "rtl", "-o", "key").failed(2, *words)
     cli("generate", "mceliece348864f", "--set", "operations=keygen", "-o", "out").failed(2, *words)
@@ -318,112 +308,9 @@ def test_key_generation_for_f_sets_is_refused_by_name(cli):
 
 @full
 def test_exhaustion_gives_an_error_and_no_bytes():
-    chosen = kem_core(TINY, "small", **KEYGEN)
-    parameters = {**chosen.design.parameters, "MaxAttempts": 1}
-    chosen = replace(chosen, design=replace(chosen.design, parameters=parameters))
+    chosen = with_parameters(core_of(TINY, "small", **KEYGEN), MaxAttempts=1)
     with Ports(chosen) as core:
         core.put("COMMAND", CODE=Code.KEYGEN, EXPORT=1)
-        seed = exercise.unlucky_keygen(chosen).entropy
-        core.push_entropy(word for (word,) in struct.iter_unpack("<I", seed))
+        core.push_entropy(exercise.unlucky_keygen(chosen).entropy)
         assert (core.finish(), core.beats()) == (Result.EXHAUSTED, [])
         check_all(core)
-
-
-def test_each_command_cold_and_each_pair():
-    keygen, load, encap, decap, _ = exercise.steps(tiny_core())
-    made = software().from_seed(keygen.entropy)
-    secret, ciphertext = made.public_key().encapsulate()
-    of_made = replace(decap, inputs=(ciphertext,), outputs=(secret,))
-    quiet = replace(keygen, export=False, outputs=keygen.outputs[1:])
-    for seed, pair in enumerate(itertools.product([keygen, quiet, load, encap, decap], repeat=2)):
-        with Ports(tiny_core(), seed=seed) as core:
-            decapsulation = replace(decap, outputs=(), result=Result.NO_KEY)
-            for step in (*pair, decap):
-                check(core, decapsulation if step is decap else step)
-                after = {Code.KEYGEN: of_made, Code.LOAD_KEY: decap}
-                decapsulation = after.get(step.code, decapsulation)
-
-
-def test_recovers_from_every_error(core):
-    keygen, load, encap, decap, _ = exercise.steps(core.core)
-    for step in (load, encap, decap):
-        (packet,) = step.inputs
-        for wrong in (b"", packet[:-1], packet + b"\0"):
-            check(core, replace(step, inputs=(wrong,), outputs=(), result=Result.WRONG_LENGTH))
-            check(core, step)
-    core.write(Register.ENTROPY_TIMEOUT, 1000)
-    for step in (encap, keygen):
-        core.configure(Stalls(entropy=100))
-        assert perform(core, step).result is Result.ENTROPY_TIMEOUT
-        core.configure()
-        check(core, step)
-
-
-@pytest.mark.parametrize(
-    ("event", "result"),
-    [
-        (Event.ABORT, Result.ABORTED),
-        (Event.ZEROIZE, Result.ZEROIZED),
-        (Event.RESET, Result.DISTURBED),
-    ],
-)
-def test_a_known_answer_follows_a_cut_at_any_cycle(core, event, result):
-    steps = keygen, load, encap, decap, _ = exercise.steps(core.core)
-    lengths = [check(core, step).cycles for step in steps]
-    chance = random.Random(event)
-    for step, cycles in [*zip(steps, lengths, strict=True)] * 15:
-        check(core, load)
-        near_the_end = cycles - chance.randrange(6, 100)  # while the output is leaving
-        core.disturb_command(event, chance.choice([near_the_end, chance.randrange(5, cycles - 5)]))
-        assert perform(core, step).result is result
-        if event is not Event.ABORT or step in (keygen, load):
-            assert perform(core, decap).result is Result.NO_KEY
-            check(core, load)
-        check(core, chance.choice([decap, decap, encap, keygen]))
-
-
-@pytest.mark.parametrize(
-    "chosen", [tiny_core(), pytest.param(kem_core("mceliece348864pc", "small", nh=160), marks=full)]
-)
-def test_two_keys_leave_the_same_state_after_a_wipe(chosen):
-    def run(variant, index, delay):
-        with Ports(chosen, probe=Probe.STATE) as core:
-            steps = exercise.steps(chosen, variant)
-            check(core, steps[1])
-            if delay:
-                core.disturb_command(Event.ZEROIZE, delay)
-                assert perform(core, steps[index]).result is Result.ZEROIZED
-                return None, core.state(), None
-            cycles = check(core, steps[index]).cycles
-            before = core.state()
-            core.disturb(Event.ZEROIZE)
-            core.tick(chosen.wipe_cycles)
-            assert core.finish(1) is Result.ZEROIZED
-            return before, core.state(), cycles
-
-    def differing(first, second):
-        return sorted(name for name in first if first[name] != second[name])
-
-    for index in (0, 2, 3):  # key generation, encapsulation and decapsulation
-        first, second = run(0, index, None), run(1, index, None)
-        assert any(name.endswith(".words") for name in differing(first[0], second[0]))
-        assert differing(first[1], second[1]) == []
-        for share in (0.1, 0.5, 0.8):
-            delay = int(share * min(first[2], second[2]))
-            assert differing(run(0, index, delay)[1], run(1, index, delay)[1]) == [], delay
-
-
-def test_cycles_depend_on_no_secret(core):
-    """Niederreiter's key generation is left out: its shuffle drops a varying number of words."""
-    seen = {}
-    for variant in range(24):
-        for step in exercise.steps(core.core, variant)[1:]:
-            seen.setdefault(step.code, set()).add(check(core, step).cycles)
-    assert [len(cycles) for cycles in seen.values()] == [1, 1, 1], seen
-
-
-@full
-def test_classic_key_generation_takes_the_same_cycles_for_every_key():
-    with Ports(kem_core("mceliece348864", "balanced")) as core:
-        steps = (exercise.steps(core.core, variant)[0] for variant in range(4))
-        assert len({check(core, step).cycles for step in steps}) == 1

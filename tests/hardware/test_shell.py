@@ -1,47 +1,14 @@
-"""The shell and the driver, around a core that only echoes."""
-
-import itertools
-import random
-import shutil
-from dataclasses import replace
+"""The shell, around a core that only echoes."""
 
 import pytest
 
-from offlattice.errors import CoreError
 from offlattice.hardware import lint
-from offlattice.hardware.design import RTL
-from offlattice.hardware.model import Probe
 from offlattice.hardware.registers import Code, Register, Result
 from offlattice.hardware.simulator import Stalls
 
-from .ports import STALLS, Beat, Event, Ports
-from .samples import ECHO_KEY, Hasty, balanced, echo_core, noise
-
-QUICK = [(32, 32), (32, 256), (256, 32), (128, 64)]
-WIDTHS = [
-    pytest.param(
-        pair, id=f"stream{pair[0]}-word{pair[1]}", marks=[pytest.mark.full] * (pair not in QUICK)
-    )
-    for pair in itertools.product((32, 64, 128, 256), repeat=2)
-]
-
-
-@pytest.fixture(params=WIDTHS)
-def shell(request):
-    with Ports(echo_core(*request.param)) as ports:
-        assert ports.run(Code.LOAD_KEY, [ECHO_KEY]).result is Result.OK
-        yield ports
-
-
-def echo(shell, message):
-    return shell.run(Code.SIGN, [message], output_sizes=[len(message)])
-
-
-def assert_works(shell):
-    assert shell.run(Code.LOAD_KEY, [ECHO_KEY]).result is Result.OK
-    assert echo(shell, noise(77)).outputs == (noise(77),)
-    assert shell.run(Code.VERIFY, balanced(b"abc")).result is Result.OK
-    assert shell.run(Code.KEYGEN, rng=noise).outputs == (noise(37), noise(8))
+from .echoing import assert_works, echo
+from .ports import CUT_RESULTS, STALLS, Beat, Event
+from .samples import ECHO_KEY, Hasty, balanced, noise
 
 
 def test_is_clean(shell):
@@ -56,13 +23,6 @@ def test_every_size_of_last_word(shell, stalls):
         assert shell.run(Code.VERIFY, balanced(message)).result is Result.OK
         if size:
             assert echo(shell, message).outputs == (message,)
-
-
-def test_pieces_of_any_size_make_one_packet(shell):
-    message, cut = noise(2000), random.Random(1)
-    edges = sorted(cut.choices(range(2000), k=200))
-    pieces = [message[a:b] for a, b in itertools.pairwise([0, *edges, 2000])]
-    assert shell.run(Code.SIGN, [pieces], output_sizes=[2000]).outputs == (message,)
 
 
 def test_full_rate(shell):
@@ -146,10 +106,6 @@ def test_discards_after_an_error_until_acknowledged(shell, code, result):
     assert_works(shell)
 
 
-def test_an_error_ends_an_endless_message(shell):
-    assert shell.run(Code.LOAD_KEY, [itertools.repeat(bytes(99))]).result is Result.WRONG_LENGTH
-
-
 def test_only_a_finished_command_leaves_a_key(shell):
     assert shell.run(Code.LOAD_KEY, [ECHO_KEY[:-1]]).result is Result.WRONG_LENGTH
     assert echo(shell, b"m").result is Result.NO_KEY
@@ -196,7 +152,7 @@ def test_entropy_is_never_fetched_ahead(shell):
     assert (shell.pins.entropy_request, shell.pins.entropy_bytes, shell.pins.irq) == (1, 37, 1)
     assert vars(shell.fields("ENTROPY")) == {"BYTES": 37, "PENDING": 1}
     assert shell.status.ENTROPY_REQUESTS == 1
-    shell.push_entropy(range(20))
+    shell.push_entropy(noise(4 * 20))
     assert shell.finish() is Result.OK
     shell.tick(20)
     assert (shell.pins.entropy_queued, shell.pins.irq) == (20 - 10 - 2, 0)
@@ -218,7 +174,7 @@ def test_entropy_times_out(shell):
 def test_a_stalled_output_is_not_starved_entropy(shell):
     shell.write(Register.ENTROPY_TIMEOUT, 10)
     shell.configure(Stalls(output=100))
-    shell.push_entropy(range(12))
+    shell.push_entropy(noise(4 * 12))
     shell.put("COMMAND", CODE=Code.KEYGEN)
     shell.tick(500)
     assert (shell.status.BUSY, shell.status.DONE, shell.status.OUTPUT_PENDING) == (1, 0, 1)
@@ -270,14 +226,7 @@ def test_zeroize_withdraws_a_beat_and_keeps_its_bound(shell):
     assert_works(shell)
 
 
-@pytest.mark.parametrize(
-    ("event", "result"),
-    [
-        (Event.ABORT, Result.ABORTED),
-        (Event.ZEROIZE, Result.ZEROIZED),
-        (Event.RESET, Result.DISTURBED),
-    ],
-)
+@pytest.mark.parametrize(("event", "result"), CUT_RESULTS.items())
 @pytest.mark.parametrize("stalls", [None, STALLS])
 def test_recovers_from_any_cycle(shell, event, result, stalls):
     shell.configure(stalls, driver_feeds_entropy=bool(stalls))
@@ -297,42 +246,6 @@ def test_recovers_from_any_cycle(shell, event, result, stalls):
     assert seen <= {result, Result.OK, Result.DISTURBED if stalls else Result.OK}
 
 
-def test_the_driver_gives_up(shell):
-    for stalls in (Stalls(input=100), Stalls(output=100)):
-        shell.configure(stalls, patience_cycles=1000)
-        assert echo(shell, noise(500)).result is Result.TIMEOUT
-        assert not shell.status.BUSY
-        shell.configure()
-        assert_works(shell)
-
-
-def test_the_driver_checks_its_buffers(shell):
-    for sizes in ([], [99]):
-        assert shell.run(Code.SIGN, [noise(100)], output_sizes=sizes).result is Result.WRONG_PACKETS
-    assert shell.run(Code.LOAD_KEY, [ECHO_KEY, bytes(9000)]).result is Result.WRONG_PACKETS
-    assert_works(shell)
-
-
-@pytest.mark.parametrize("by_driver", [False, True])
-@pytest.mark.parametrize("failure", [OSError, KeyboardInterrupt])
-def test_a_failing_source_comes_through(shell, by_driver, failure):
-    def broken(size=0):
-        raise failure
-
-    def half():
-        yield noise(5000)
-        broken()
-
-    shell.configure(driver_feeds_entropy=by_driver)
-    with pytest.raises(failure):
-        shell.run(Code.SIGN, [half()], output_sizes=[9000])
-    with pytest.raises(failure):
-        shell.run(Code.KEYGEN, rng=broken)
-    with pytest.raises(CoreError, match="asked for 37"):
-        shell.run(Code.KEYGEN, rng=lambda _: b"few")
-    assert_works(shell)
-
-
 def test_counters_match_the_clock(shell):
     shell.put("IRQ_ENABLE", DONE=1)
     spent = []
@@ -348,42 +261,3 @@ def test_counters_match_the_clock(shell):
         spent.append(shell.read(Register.PHASE_CYCLES))
     assert all(spent)
     assert sum(spent) == shell.read(Register.CYCLES) - 1
-
-
-def states_around_a_wipe(core, seed, delay):
-    with Ports(core, probe=Probe.STATE) as shell:
-        shell.run(Code.KEYGEN, rng=lambda size: noise(size, seed))
-        shell.configure(Stalls(output=100))
-        shell.put("COMMAND", CODE=Code.SIGN)
-        shell.send(noise(200, seed))
-        shell.tick(delay)
-        before = shell.state()
-        shell.disturb(Event.ZEROIZE)
-        shell.tick(shell.core.wipe_cycles + 60)
-        return before, shell.state()
-
-
-def test_a_wipe_leaves_nothing_of_the_data():
-    for delay in range(2, 60):
-        first, second = (states_around_a_wipe(echo_core(32, 256), seed, delay) for seed in (1, 2))
-        assert first[0] != second[0]
-        assert first[1] == second[1]
-
-
-def test_the_checks_catch_planted_faults(tmp_path):
-    core = echo_core()
-    shutil.copytree(core.design.folder, tmp_path, dirs_exist_ok=True)
-    core = replace(core, design=replace(core.design, folder=tmp_path))
-    skid = (RTL / "common/ol_stream_skid.sv").read_text()
-
-    def plant(right, wrong):
-        assert right in skid
-        (tmp_path / "ol_stream_skid.sv").write_text(skid.replace(right, wrong))
-
-    plant("if (flush)     spare_q <= '0;", "if (1'b0) spare_q <= '0;")
-    assert states_around_a_wipe(core, 1, 30)[1] != states_around_a_wipe(core, 2, 30)[1]
-
-    plant("else if (advance) data_q", "else data_q")
-    with Ports(core) as shell, pytest.raises(CoreError, match="changed before it was taken"):
-        shell.configure(Stalls(output=50))
-        shell.run(Code.KEYGEN, rng=noise)

@@ -1,0 +1,32 @@
+"""The cores that the checks common to all families run on. A new family adds a row here."""
+
+import pytest
+
+from .samples import core_of
+
+# For each family, the core that is quickest to simulate.
+FAMILIES = {
+    "mayo": core_of("mayo1-r1", "fast"),
+    "mceliece": core_of("niederreiter-6-5-56", "small", nh=8, poly_multipliers=3),
+    "mqq": core_of("mqq160", "fast"),
+    "pmi": core_of("pmi84", "fast"),
+}
+# Cores with logic that those lack.
+CHECKED_MAYO = core_of("mayo1-r3", "fast", verify_after_sign="on")
+SMALL_MAYO = core_of("mayo1-r1", "small")
+CLASSIC_MCELIECE = core_of("mceliece348864", "balanced")
+CONFIRMED_MCELIECE = core_of("mceliece348864pc", "small", nh=160)
+SMALL_PMI = core_of("pmi136", "small")
+
+
+def quick(core, *values):
+    """A test's parameters, named after them."""
+    return pytest.param(core, *values, id="-".join([core.name, *map(str, values)]))
+
+
+def full(core, *values):
+    """The same, for `make test-full`."""
+    return pytest.param(core, *values, id=quick(core, *values).id, marks=pytest.mark.full)
+
+
+every_family = pytest.mark.parametrize("core", [quick(core) for core in FAMILIES.values()])

@@ -1,0 +1,46 @@
+"""No core hangs: the same random commands, stalls and mishaps for every family."""
+
+import pytest
+
+from offlattice import catalogue
+from offlattice.hardware import cores
+from offlattice.hardware.registers import Result
+
+from .conformance import campaign
+from .families import CHECKED_MAYO, FAMILIES, SMALL_MAYO, SMALL_PMI, full, quick
+from .samples import with_mistake
+
+ENDINGS = {
+    *(Result.OK, Result.WRONG_LENGTH, Result.NO_KEY, Result.UNKNOWN_COMMAND, Result.ABORTED),
+    *(Result.ZEROIZED, Result.DISTURBED, Result.TIMEOUT, "abandoned"),
+}
+
+
+def test_every_family_has_a_core_here():
+    with_cores = {entry.family for entry in catalogue.entries() if cores.has_core(entry)}
+    assert {core.entry.family for core in FAMILIES.values()} == with_cores
+
+
+@pytest.mark.parametrize(
+    ("core", "commands"),
+    [
+        *(quick(core, 150) for core in FAMILIES.values()),
+        *(full(core, 10_000) for core in FAMILIES.values()),
+        *(full(core, 500) for core in (CHECKED_MAYO, SMALL_MAYO, SMALL_PMI)),
+    ],
+)
+def test_every_command_ends_in_time_and_a_right_answer_follows(core, commands):
+    results = campaign(core, commands)
+    print({getattr(result, "name", result): count for result, count in results.items()})
+    if commands >= 10_000:
+        starves = any(command.entropy for command in core.design.commands)
+        assert results.keys() >= ENDINGS | ({Result.ENTROPY_TIMEOUT} if starves else set())
+
+
+@pytest.mark.full
+def test_a_planted_hang_is_caught(tmp_path):
+    """The hash survives an abort, and so waits to be read while the next command waits to write."""
+    right, wrong = "clear_i || restart_hash_q", "wipe_i.active || restart_hash_q"
+    core = with_mistake(FAMILIES["mceliece"], tmp_path, "ol_mceliece_mover.sv", right, wrong)
+    with pytest.raises(AssertionError, match=r"TIMEOUT|outputs"):
+        campaign(core, 1000)

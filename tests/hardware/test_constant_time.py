@@ -1,0 +1,80 @@
+"""Cycle counts depend on public lengths and on discarded work, and on nothing else."""
+
+import hashlib
+import struct
+from collections import Counter, defaultdict
+
+import pytest
+
+from offlattice import catalogue
+from offlattice.hardware import exercise
+from offlattice.hardware.registers import Code
+
+from .families import CHECKED_MAYO, CLASSIC_MCELIECE, FAMILIES, SMALL_MAYO, SMALL_PMI, full, quick
+from .ports import Ports
+from .samples import check, with_mistake
+
+
+def dropped_words(entry, seed):
+    """How many words a Niederreiter key's shuffle draws in vain."""
+    code = catalogue.mceliece_parameters(entry)
+    start = code.n // 8 + 2 * code.t + 32
+    stream = hashlib.shake_256(code.seed_prefix + seed).digest(start + 2 * code.max_shuffle_words)
+    words, dropped = struct.iter_unpack("<H", stream[start:]), 0
+    for top in reversed(range(1, 1 << code.m)):
+        while next(words)[0] % (1 << top.bit_length()) > top:
+            dropped += 1
+    return dropped
+
+
+def timings(core, keys):
+    """Count each cycle count, for each command with its lengths and its discarded work.
+
+    Valid and invalid signatures and ciphertexts fall together.
+    """
+    shuffles = core.entry.name.startswith("niederreiter")
+    seen = defaultdict(Counter)
+    with Ports(core) as ports:
+        for variant in range(keys):
+            for step in exercise.steps(core, variant):
+                outcome = check(ports, step)
+                discarded = outcome.retries
+                if shuffles and step.code is Code.KEYGEN:
+                    discarded = (discarded, dropped_words(core.entry, step.entropy))
+                seen[step.code.name, tuple(map(len, step.inputs)), discarded][outcome.cycles] += 1
+    return seen
+
+
+def leaking(seen):
+    return {command for (command, *_), counts in seen.items() if len(counts) > 1}
+
+
+@pytest.mark.parametrize(
+    ("core", "keys"),
+    [
+        *(quick(core, 8) for core in FAMILIES.values()),
+        *(full(core, 200) for core in (*FAMILIES.values(), CLASSIC_MCELIECE)),
+        *(full(core, 20) for core in (CHECKED_MAYO, SMALL_MAYO, SMALL_PMI)),
+    ],
+)
+def test_cycles_depend_on_no_secret(core, keys):
+    seen = timings(core, keys)
+    print({group: dict(counts) for group, counts in seen.items()})
+    assert leaking(seen) == set()
+    if keys >= 20:
+        compared = {command for (command, *_), counts in seen.items() if counts.total() > 1}
+        assert compared == {command.code.name for command in core.design.commands}
+
+
+@pytest.mark.full
+def test_a_planted_leak_is_caught(tmp_path):
+    """A rejected ciphertext takes one cycle more, and every answer is still right."""
+    right = "advance   = drained_i;"
+    wrong = "advance   = drained_i && (!decap_i || accepted_i || late_q);"
+    late = (
+        "  logic late_q;\n  always_ff @(posedge clk_i) late_q <= step_q == Finish && drained_i;\n"
+    )
+    anchor = "  assign send_key_o"
+    core = with_mistake(FAMILIES["mceliece"], tmp_path, "ol_mceliece_program.sv", right, wrong)
+    core = with_mistake(core, tmp_path, "ol_mceliece_program.sv", anchor, late + anchor)
+    assert leaking(timings(core, 2)) == {"DECAP"}

@@ -1,0 +1,121 @@
+"""Faults that other cores have had, each kept out of every family.
+
+One more, a RAM's read port that keeps its data after zeroize, is in test_wiping.py.
+"""
+
+import itertools
+
+import pytest
+
+from offlattice.hardware import rtl
+from offlattice.hardware.registers import Result
+from offlattice.hardware.simulator import Stalls
+
+from .cases import cases
+from .families import FAMILIES, every_family, full, quick
+from .host import Host
+from .inspected import Inspected
+from .ports import Event
+
+
+def one_of_each(core):
+    """A case for each kind of step."""
+    return list({case.step.title: case for case in reversed(cases(core))}.values())
+
+
+@pytest.fixture
+def host(core):
+    with Host(core) as host:
+        yield host
+
+
+@every_family
+@pytest.mark.parametrize("event", Event, ids=lambda event: event.name)
+@pytest.mark.parametrize("rounds", [1, pytest.param(8, marks=pytest.mark.full)])
+def test_a_command_that_is_cut_leaves_nothing_for_the_next(core, host, event, rounds):
+    for case in one_of_each(core) * rounds:
+        host.cut(case, event)
+        host.answer(case)
+
+
+@every_family
+def test_the_last_word_of_any_size_is_right_under_back_pressure(core, host):
+    for case in one_of_each(core):
+        for host.stalls in (Stalls(input=90), Stalls(output=90)):
+            host.answer(case)
+    case = min((case for case in host.cases if case.step.inputs), key=lambda case: case.cycles)
+    host.stalls = Stalls(input=50, output=50)
+    for change in range(-host.ports.beat_bytes, host.ports.beat_bytes + 1):
+        if change:
+            host.resize(case, 0, change)
+    assert host.results[Result.WRONG_LENGTH] >= host.ports.beat_bytes
+    host.answer(case)
+
+
+@every_family
+def test_malformed_input_ends_in_time(core, host):
+    for case in one_of_each(core):
+        if case.step.inputs:
+            for fill in (0x00, 0xFF, None):
+                host.garble(case, fill)
+            for packet, change in itertools.product(range(len(case.step.inputs)), (-1, 1)):
+                host.resize(case, packet, change)
+            host.answer(case)
+
+
+@pytest.mark.parametrize(
+    ("core", "length"),
+    [mark(core, length) for core in FAMILIES.values() for mark, length in ((quick, 1), (full, 2))],
+)
+def test_each_command_works_cold_and_after_each_other(core, length):
+    """A command that needs a key runs once without it, and then with the key as it was left."""
+    everything = one_of_each(core)
+    for seed, chosen in enumerate(itertools.product(everything, repeat=length)):
+        with Host(core, seed) as host:
+            for case in chosen:
+                if host.lacks(case):
+                    host.run(case)
+                host.answer(case)
+            for case in everything:
+                if case.needs and not host.lacks(case):
+                    host.run(case)
+
+
+@every_family
+def test_starved_entropy_is_an_error_only_for_commands_that_need_it(core, host):
+    for case in one_of_each(core):
+        host.starve(case)
+        if case.command.entropy:
+            host.answer(case)
+
+
+@every_family
+def test_a_wipe_keeps_its_bound(host):
+    host.ports.disturb(Event.ZEROIZE)
+    host.ports.tick(host.core.wipe_cycles)
+    assert host.ports.finish(1) is Result.ZEROIZED
+
+
+@pytest.mark.parametrize("core", [quick(FAMILIES["mceliece"]), *map(full, FAMILIES.values())])
+def test_the_model_spoils_a_read_of_the_word_being_written(core):
+    """So no other test can pass by relying on one. A wipe writes to every address."""
+    with Inspected(core) as ports:
+        rams = [name.removesuffix("words") for name in ports.variables if name.endswith(".words")]
+        spoiled = set()
+
+        def value(name):
+            return ports.variables[name].value
+
+        ports.disturb(Event.ZEROIZE)
+        for _ in range(core.wipe_cycles):
+            colliding = [
+                (ram, value(ram + "read_addr_i"), value(ram + "write_data_i"))
+                for ram in rams
+                if value(ram + "write_i")
+                and value(ram + "write_addr_i") == value(ram + "read_addr_i")
+            ]
+            ports.tick()
+            for ram, address, written in colliding:
+                if value(ram + "read_addr_i") == address and value(ram + "read_data_o") != written:
+                    spoiled.add(ram)
+    assert bool(spoiled) == any(name.endswith("_ram.sv") for name in rtl.sources(core))

@@ -73,7 +73,9 @@ def configure(
     if name is None:
         name = f"{entry.name.replace('-', '_')}_{preset}"
         if values != known[preset] or public_key:
-            request = repr(values).encode() + (public_key or b"")
+            # A switch that is off does not count, so that a new one renames nobody's core.
+            telling = {setting: value for setting, value in values.items() if value != "off"}
+            request = repr(telling).encode() + (public_key or b"")
             name += "_" + hashlib.sha256(request).hexdigest()[:8]
     elif not re.fullmatch(r"[a-z][a-z0-9_]{0,63}", name):
         raise InvalidSetting(

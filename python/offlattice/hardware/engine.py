@@ -104,6 +104,8 @@ class RtlEngine:
             outcome = device.run(code, inputs, rng=rng, export=export)
             self._thread.cycles = outcome.cycles
             _expect(code, outcome, allowed)
+            if outcome.result is Result.FAULT:
+                self._slots[load] = None  # the fault may lie in the stored key
             if command.replaces_key and outcome.result is Result.OK:
                 self._slots[load] = token
         return outcome

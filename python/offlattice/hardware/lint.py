@@ -30,7 +30,7 @@ def warnings(core: Core) -> str:
 
 
 def every_core() -> Iterator[Core]:
-    """Yield each set in each preset, and each subset of operations for one set of a family."""
+    """Yield each set in each preset, and for one set of a family each subset and each switch."""
     families = set()
     for entry in filter(cores.has_core, catalogue.entries()):
         yield from (cores.configure(entry, preset) for preset in cores.presets(entry))
@@ -38,6 +38,8 @@ def every_core() -> Iterator[Core]:
             families.add(entry.family)
             subsets = next(s.choices for s in cores.settings(entry) if s.name == "operations")
             yield from (cores.configure(entry, None, {"operations": s}) for s in subsets[:-1])
+            switches = (s.name for s in cores.settings(entry) if "on" in s.choices)
+            yield from (cores.configure(entry, None, {switch: "on"}) for switch in switches)
 
 
 def main() -> int:

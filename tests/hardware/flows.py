@@ -8,7 +8,8 @@ from pathlib import Path
 from offlattice import catalogue
 from offlattice.hardware import cores, tools
 
-AWKWARD = "a b; 'c' \"d\" $(e)"
+# A shell, make or Tcl that took this name for code would leave a file called `ran`.
+AWKWARD = "a b; touch ran; 'c' \"d\" $(touch ran) `touch ran` [exec touch ran] #"
 STRICT_C = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-Wconversion", "-Wshadow"]
 
 # The smallest core that has a key generation, entropy and outputs of two packets.

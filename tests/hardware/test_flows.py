@@ -1,6 +1,7 @@
 """A generated folder in other people's tools: FuseSoC, slang, and cocotb with cocotbext-axi."""
 
 import pickle
+import re
 import subprocess
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from pyslang.ast import Compilation
 from pyslang.syntax import SyntaxTree
 
 from offlattice import catalogue
-from offlattice.hardware import bundle, cores, exercise, system
+from offlattice.hardware import bundle, cores, exercise, rtl, system
+from offlattice.hardware.design import DRIVER
 from offlattice.hardware.registers import Code
 
 from .flows import tiny_core, tool_variables
@@ -42,6 +44,15 @@ def test_fusesoc_runs(tmp_path, target):
     )
     assert done.returncode == 0 and "%Warning" not in done.stdout, done.stdout
     assert ("\nPASS\n" if target == "sim" else "Verilator") in done.stdout
+
+
+def test_the_adapter_s_registers_are_the_same_everywhere():
+    table = rtl.fill("adapter.md")
+    assert table in (Path(__file__).parents[2] / "docs/integration.md").read_text()
+    listed = re.findall(r"\| (0x\w+).*? \| `(\w+)`", table)
+    header = (DRIVER / "ol_adapter.h").read_text()
+    defined = re.findall(r"#define OL_ADAPTER_(\w+)\S* +\(?(0x\w+)u", header)
+    assert len(listed) == 7 and listed == [(offset, name) for name, offset in defined]
 
 
 def one_of_each_family():

@@ -12,6 +12,7 @@ import pytest
 from offlattice.errors import ToolError
 from offlattice.hardware import model, tools
 
+from .flows import AWKWARD
 from .ports import Ports
 from .samples import echo_core
 
@@ -22,7 +23,7 @@ def empty_cache(tmp_path, monkeypatch):
     folders = [str(tools.find(name).parent) for name in ("verilator", "yosys", "iverilog")]
     folders.append(str(tools.compiler().parent))  # after `setup`, not the system's
     monkeypatch.setenv("PATH", os.pathsep.join(folders))
-    monkeypatch.setenv("OFFLATTICE_CACHE", str(tmp_path / "a cache; 'quoted', too"))
+    monkeypatch.setenv("OFFLATTICE_CACHE", str(tmp_path / AWKWARD))
 
     async def offline(*_, **__):
         raise OSError("no route\nto host")
@@ -39,6 +40,10 @@ def test_setup_uses_tools_on_path(cli, empty_cache):
 def test_missing_and_old_tools(cli, empty_cache, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     cli("simulate", "mayo1").failed(3, "verilator is not installed", "offlattice setup")
+    for awkward in (AWKWARD, "a b", "a;b", "it's"):
+        monkeypatch.setenv("OFFLATTICE_CACHE", str(tmp_path / awkward))
+        cli("setup").failed(3, "cannot run from", "OFFLATTICE_CACHE")
+    monkeypatch.setenv("OFFLATTICE_CACHE", str(tmp_path / "caché-1.0+"))
     cli("setup").failed(3, "no route to host", "network")
     cli("generate", "mayo1", "-o", "core").succeeded()
 

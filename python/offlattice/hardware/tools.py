@@ -33,6 +33,7 @@ _TOOLS = {
 }
 # Verilator's package brings a C++ compiler and make. Its FST writer needs the last two.
 _PACKAGES = ("verilator 5.052.*", "yosys 0.69.*", "iverilog 13.*", "zlib", "lz4-c")
+_SPECIAL = re.compile(r"""[\s'"`$;&|<>()\\:]""")
 
 
 def cache_folder(*parts: str) -> Path:
@@ -48,6 +49,11 @@ def locked(path: Path) -> Iterator[None]:
     """Keep other threads and processes from making the same file or folder meanwhile."""
     with FileLock(f"{path}.lock"):
         yield
+
+
+def is_plain(path: Path) -> bool:
+    """Tell whether a path is safe with tools that paste it into a script or a shell's command."""
+    return not _SPECIAL.search(str(path.resolve()))
 
 
 def made_once(target: Path, make: Callable[[Path], Path]) -> Path:
@@ -160,11 +166,19 @@ def _prefix(packages: tuple[str, ...] = _PACKAGES) -> Path:
 
 
 def _installed() -> bool:
-    return (_prefix() / "complete").exists()
+    return (_prefix() / "complete").exists() and is_plain(_prefix())
 
 
 def _install(prefix: Path, packages: Sequence[str], description: str) -> None:
     import rattler  # slow to import
+
+    # Verilator and Icarus hand their own location to a shell, unquoted.
+    if not is_plain(prefix):
+        raise ToolError(
+            f"the tools cannot run from {prefix.resolve().parent}, which has a space or a "
+            "character that a shell acts on; set OFFLATTICE_CACHE to a plainer path, "
+            f"or put {description} on PATH"
+        )
 
     async def fetch() -> None:
         machine = rattler.VirtualPackage.detect()

@@ -6,11 +6,12 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from threading import Event, Thread
 from typing import Any
 
 from offlattice import files
+from offlattice.errors import ToolError
 from offlattice.hardware import tools
 from offlattice.hardware.synthesis.report import Progress
 
@@ -27,10 +28,18 @@ def cached(key: object, work: Callable[[Path], Any], progress: Progress) -> Any:
             return json.loads(result.read_bytes())
         except (FileNotFoundError, ValueError):
             progress("starting")
-        with TemporaryDirectory(prefix="running-", dir=result.parent) as folder:
+        with TemporaryDirectory(prefix="running-", dir=_workplace(result.parent)) as folder:
             text = json.dumps(work(Path(folder)))
         files.write(files.Output(result, text.encode()), force=True)
     return json.loads(text)
+
+
+def _workplace(cache: Path) -> Path:
+    """Yosys pastes its own folder into ABC's script, and the temporary one into a command."""
+    temporary = Path(gettempdir())
+    if not tools.is_plain(temporary):
+        raise ToolError(f"Yosys cannot work in {temporary}; set TMPDIR to a plainer path")
+    return cache if tools.is_plain(cache) else temporary
 
 
 @contextmanager

@@ -43,7 +43,7 @@ def test_simulate_synth_and_sweep(cli, awkward_place, monkeypatch):
 
     outcome = cli("sweep", "mayo1", *target, "--set", f"word_bits=32,{AWKWARD}", "-o", AWKWARD)
     points = json.loads(Path(AWKWARD, "sweep.json").read_bytes())["points"]
-    assert (outcome.status, [point["passed"] for point in points]) == (0, [True, False])
+    assert (outcome.status, [point["passed"] for point in points]) == (0, [True, False]), outcome
     assert list(awkward_place.glob("models/*.so")) and list(awkward_place.glob("synthesis/*.json"))
 
 

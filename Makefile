@@ -9,11 +9,14 @@ RUST_SOURCES := Cargo.toml Cargo.lock $(wildcard crates/offlattice*/Cargo.toml) 
 
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: demo test test-full lint bench figures install tools clean
+.PHONY: demo secure-boot test test-full lint bench figures install tools clean
 .NOTPARALLEL:
 
 demo: tools
 	$(BIN)/offlattice demo
+
+secure-boot: tools
+	$(BIN)/python examples/secure_boot/run.py
 
 test: tools
 	cargo test --locked -p offlattice --all-features

@@ -26,7 +26,7 @@ def draw(
     points = [point for point in points if point.passed]
     shown = operations(points)
     figure = Figure(figsize=(max(7, 4.4 * len(shown)), 4.8), dpi=110, layout="constrained")
-    figure.suptitle(title if shown else f"{title}: no point has been measured")
+    figure.suptitle(title if shown else f"{title}: no point has been measured", parse_math=False)
     legend: dict[str, Artist] = {}
     for place, operation in enumerate(shown, 1):
         panel = figure.add_subplot(1, len(shown), place)

@@ -44,6 +44,8 @@ pub enum Error {
     Rng,
     /// Every attempt that the scheme allows failed.
     AttemptsExhausted,
+    /// A signer found its own signature wrong, and withheld it.
+    Fault,
     /// A plaintext has the right length but is malformed, for the reason given.
     InvalidPlaintext(&'static str),
     /// A well-formed ciphertext was not made with this key.
@@ -88,6 +90,7 @@ impl fmt::Display for Error {
                 write!(f, "this belongs to {actual}, not to {expected}")
             }
             Self::Unsupported(what) => f.write_str(what),
+            Self::Fault => f.write_str("a fault spoiled the signature, so it was withheld"),
             Self::Rng => f.write_str("the random number generator failed"),
             Self::AttemptsExhausted => f.write_str("every attempt that the scheme allows failed"),
             Self::InvalidPlaintext(why) => write!(f, "invalid plaintext: {why}"),

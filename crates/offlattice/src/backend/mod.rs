@@ -9,19 +9,19 @@
 //! With the `std` feature, setting the environment variable `OFFLATTICE_BACKEND` to one of these
 //! names, before the first operation, selects that back end if the processor can run it.
 
+mod buffer;
 mod cpu;
 pub(crate) mod mayo;
 pub(crate) mod mceliece;
 #[cfg(feature = "research")]
 pub(crate) mod research;
-mod scratch;
 mod secret;
 
+pub(crate) use buffer::{Buffer, carve, carved_len};
 #[cfg(target_arch = "x86_64")]
 pub(crate) use cpu::Avx2;
 pub(crate) use cpu::Backend;
-pub(crate) use scratch::{Scratch, carve};
-pub(crate) use secret::{declassify, wiping_stack};
+pub(crate) use secret::{Public, declassify, reveal, wiping_stack};
 
 /// The name of the back end in use.
 pub fn name() -> &'static str {

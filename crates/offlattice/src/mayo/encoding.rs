@@ -1,6 +1,6 @@
 //! Nibble strings, and the bit planes of round 1.
 
-use super::params::Params;
+use super::params::{MAX_ENTRY_LEN, Params};
 use crate::backend::mayo::Kernels;
 
 /// Spreads a nibble string over `elements`, one to a byte.
@@ -73,21 +73,22 @@ fn interleave_planes<const LEN: usize>(entries: &mut [u8]) {
     }
 }
 
-/// Writes one nibble string in the set's encoding of entries.
-pub(super) fn encode_entry(params: &Params, entry: &mut [u8], nibbles: &[u8]) {
+/// The inverse of [`decode_entries`].
+pub(super) fn encode_entries(params: &Params, entries: &mut [u8]) {
     if !params.has_bit_planes() {
-        return entry.copy_from_slice(nibbles);
+        return;
     }
-    for (i, &word) in nibbles.as_chunks().0.iter().enumerate() {
-        let planes = PLANES_TO_NIBBLES
-            .iter()
-            .rev()
-            .fold(u32::from_le_bytes(word), exchange);
-        for (plane, byte) in entry
-            .chunks_exact_mut(params.m / 8)
-            .zip(planes.to_le_bytes())
-        {
-            plane[i] = byte;
+    for entry in entries.chunks_exact_mut(params.entry_len()) {
+        let nibbles = &mut [0; MAX_ENTRY_LEN][..entry.len()];
+        nibbles.copy_from_slice(entry);
+        for (i, &word) in nibbles.as_chunks().0.iter().enumerate() {
+            let exchanges = PLANES_TO_NIBBLES.iter().rev();
+            let planes = exchanges
+                .fold(u32::from_le_bytes(word), exchange)
+                .to_le_bytes();
+            for (plane, byte) in entry.chunks_exact_mut(params.m / 8).zip(planes) {
+                plane[i] = byte;
+            }
         }
     }
 }

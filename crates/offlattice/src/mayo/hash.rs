@@ -39,7 +39,7 @@ impl<'a> Target<'a> {
         shake(&mut hash, &[digest, salt]);
         let lambda = params.has_linear_term().then(|| {
             let (key, iv) = hash[entry_len..][..32].split_at(16);
-            &*kernels.keystream(key, iv, params.n * entry_len, room)
+            &*kernels.keystream(key, iv, 0..params.n * entry_len, room)
         });
         Self {
             hash,

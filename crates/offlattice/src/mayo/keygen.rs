@@ -3,12 +3,12 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::encoding::{encode_entry, unpack};
+use super::encoding::{encode_entries, unpack};
 use super::hash::shake;
-use super::params::{MAX_ENTRY_LEN, PUBLIC_SEED_LEN, Params};
-use super::products::{ExpandedMap, Map, PanelProduct, add_product, panels, row_len};
+use super::params::{PUBLIC_SEED_LEN, Params};
+use super::products::{ExpandedMap, Map, Product, row_len};
 use crate::backend::mayo::{Kernels, Rows, Scalars};
-use crate::backend::{Scratch, carve, declassify};
+use crate::backend::{Buffer, Public, carve, carved_len, declassify};
 
 /// The bytes that a secret seed expands to: the public seed, and O as a nibble string.
 fn expansion_len(params: &Params) -> usize {
@@ -19,8 +19,7 @@ fn expansion_len(params: &Params) -> usize {
 fn expand_seed<'a>(seed: &[u8], expansion: &'a mut [u8]) -> (&'a [u8], &'a [u8]) {
     shake(expansion, &[seed]);
     let (public_seed, oil) = expansion.split_at_mut(PUBLIC_SEED_LEN);
-    // It is the start of the public key.
-    declassify(public_seed);
+    declassify(public_seed, Public::Key);
     (public_seed, oil)
 }
 
@@ -46,7 +45,7 @@ impl<'a> Oil<'a> {
     }
 
     pub(super) fn scratch_len(params: &Params) -> usize {
-        Scratch::len_of(Self::layout(params))
+        carved_len(Self::layout(params))
     }
 
     /// Expands `seed` into O and the public seed.
@@ -78,7 +77,7 @@ impl<'a> Oil<'a> {
     /// Finds O again in the scratch space that [`Oil::derive`] filled.
     fn recall(params: &Params, scratch: &'a [u8]) -> Self {
         let (v, o) = (params.v(), params.o);
-        let tables = &scratch[Scratch::len_of([o * v])..];
+        let tables = &scratch[carved_len([o * v])..];
         Self {
             columns: Rows::dense(scratch, o, v),
             scalars: Scalars::prepared(tables, o, v),
@@ -95,76 +94,83 @@ pub(super) fn public_key(kernels: Kernels, params: &Params, seed: &[u8]) -> Vec<
     let layout = [
         expansion_len(params),
         Scalars::tables_len(o, params.v()),
-        PanelProduct::scratch_len(params),
         o * row_len(params, o),
     ];
-    let mut scratch = Scratch::secret(Scratch::len_of(layout), Map::room_len(params));
+    let product_len = Product::len(params, o, params.v());
+    let mut scratch = Buffer::with_room(carved_len(layout), product_len, Map::room_len(params));
     let (bytes, room) = scratch.split();
-    let [expansion, tables, product, square] = carve(bytes, layout);
+    let (product, room) = room.split_at_mut(product_len);
+    let [expansion, tables, square] = carve(bytes, layout);
 
     let (public_seed, oil) = expand_seed(seed, expansion);
     let oil = kernels.prepare_columns(tables, oil, o, params.v());
-    let map = Map::generate(kernels, params, public_seed, room);
-    let mut product = PanelProduct::new(kernels, params, product);
-    for columns in panels(params) {
-        let transpose = product.transposed(&[(oil, map.p1(&columns))], Some(map.p2(columns.start)));
-        add_product(kernels, square, oil, transpose, &columns);
-    }
+    let mut map = Map::generated(kernels, params, public_seed, room);
+    let mut product = Product::new(kernels, params, o, params.v(), product);
+    map.p1(|first, band| product.add(first, oil.skip(first), band));
+    let stride = row_len(params, o);
+    kernels.multiply_add(square, stride, oil, product.transposed().plus(map.p2()));
 
     let mut key = vec![0; params.public_key_len()];
     let (key_seed, p3) = key.split_at_mut(PUBLIC_SEED_LEN);
     key_seed.copy_from_slice(public_seed);
-    let entry = |i: usize, j: usize| &square[i * row_len(params, o) + j * entry_len..][..entry_len];
-    let upper = (0..o).flat_map(|i| (i..o).map(move |j| (i, j)));
-    for (encoded, (i, j)) in p3.chunks_exact_mut(entry_len).zip(upper) {
-        let sum = &mut [0; MAX_ENTRY_LEN][..entry_len];
-        sum.copy_from_slice(entry(i, j));
-        if i != j {
-            kernels.add(sum, entry(j, i));
+    let mut rest = &mut *p3;
+    for i in 0..o {
+        let row;
+        (row, rest) = rest.split_at_mut((o - i) * entry_len);
+        let diagonal = &square[i * (stride + entry_len)..];
+        row.copy_from_slice(&diagonal[..row.len()]);
+        if i + 1 < o {
+            let column = Rows::strided(&diagonal[stride..], o - i - 1, entry_len, stride);
+            kernels.add_entries(&mut row[entry_len..], entry_len, column);
         }
-        encode_entry(params, encoded, sum);
     }
-    // It is the rest of the public key.
-    declassify(p3);
+    encode_entries(params, p3);
+    declassify(p3, Public::Key);
     key
 }
 
 /// What a signer keeps between signatures: O, P1 and L = (P1 + P1')O + P2, in padded rows.
 pub(super) struct ExpandedSecret {
     pub(super) map: ExpandedMap,
-    oil: Scratch,
-    pub(super) l: Scratch,
+    oil: Buffer,
+    pub(super) l: Buffer,
 }
 
 impl ExpandedSecret {
     pub(super) fn new(kernels: Kernels, params: &Params, seed: &[u8]) -> Self {
         let (v, o, entry_len) = (params.v(), params.o, params.entry_len());
-        let mut oil_scratch = Scratch::secret(Oil::scratch_len(params), 0);
+        let mut oil_scratch = Buffer::zeroed(Oil::scratch_len(params));
         let (oil, public_seed) = Oil::derive(kernels, params, seed, &mut oil_scratch);
-        let mut room = Scratch::public(0, Map::room_len(params));
-        let map = Map::generate(kernels, params, public_seed, room.split().1);
+        let mut room = Buffer::with_room(0, 0, Map::room_len(params));
+        let mut map = Map::generated(kernels, params, public_seed, room.split().1);
 
-        let mut l = Scratch::secret(v * row_len(params, o), 0);
-        let mut product = Scratch::secret(PanelProduct::scratch_len(params), 0);
-        let mut product = PanelProduct::new(kernels, params, &mut product);
-        for columns in panels(params) {
-            let panel = map.p1(&columns);
-            let transpose =
-                product.transposed(&[(oil.scalars, panel)], Some(map.p2(columns.start)));
-            kernels.add(&mut l[columns.start * row_len(params, o)..], transpose);
-            // A row of the panel is its own transpose, read as a column of entries.
-            for (sums, row) in l.chunks_exact_mut(row_len(params, o)).zip(panel.iter()) {
-                add_product(
-                    kernels,
-                    sums,
-                    oil.scalars,
-                    row,
-                    &(columns.end - row.len() / entry_len..columns.end),
-                );
+        let stride = row_len(params, o);
+        let mut l = Buffer::zeroed(v * stride);
+        let mut product = Buffer::with_room(0, Product::len(params, o, v), 0);
+        let mut product = Product::new(kernels, params, o, v, product.split().1);
+        map.p1(|first, band| {
+            product.add(first, oil.scalars.skip(first), band);
+            // A row of P1 is its own transpose, read as a column of entries.
+            for (i, row) in (first..).zip(band.iter()) {
+                let column = Rows::dense(row, v - i, entry_len);
+                kernels.multiply_add(&mut l[i * stride..], entry_len, oil.scalars.skip(i), column);
             }
+        });
+        for (c, row) in product.rows().iter().enumerate() {
+            kernels.add_entries(
+                &mut l[c * entry_len..],
+                stride,
+                Rows::dense(row, v, entry_len),
+            );
+        }
+        for (sums, row) in l
+            .chunks_exact_mut(stride)
+            .zip(map.p2().chunks(o * entry_len))
+        {
+            kernels.add(sums, row);
         }
         Self {
-            map: ExpandedMap::keep(kernels, map),
+            map: ExpandedMap::new(kernels, params, public_seed),
             oil: oil_scratch,
             l,
         }

@@ -19,6 +19,7 @@
 //! A long message goes through a [`Hasher`].
 
 mod cache;
+mod checked;
 mod encoding;
 mod exponents;
 mod hash;
@@ -36,12 +37,16 @@ mod verification;
 mod whip;
 
 pub use self::signature::Signature;
+pub use checked::CheckedSigner;
 pub use message::{Digest, Hasher};
 pub use params::Params;
 pub use private_key::PrivateKey;
 pub use public_key::PublicKey;
 
 use crate::Result;
+
+/// More stack than any operation on a private key takes in an optimised build.
+const STACK: usize = 12 << 10;
 
 /// Signs `message` with the raw private key `seed`.
 ///

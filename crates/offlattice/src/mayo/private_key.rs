@@ -11,7 +11,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 use super::cache::Cache;
 use super::keygen::{self, ExpandedSecret};
 use super::params::MAX_SEED_LEN;
-use super::{Digest, Params, PublicKey, Signature, signing};
+use super::{CheckedSigner, Digest, Params, PublicKey, STACK, Signature, signing};
 use crate::backend::mayo::Kernels;
 use crate::backend::wiping_stack;
 use crate::{Error, Result};
@@ -68,8 +68,9 @@ impl PrivateKey {
     /// The public key, which the first call computes.
     pub fn public_key(&self) -> &PublicKey {
         self.public.get_or_init(|| {
-            let bytes =
-                wiping_stack(|| keygen::public_key(Kernels::current(), self.params, &self.seed));
+            let bytes = wiping_stack::<STACK, _>(|| {
+                keygen::public_key(Kernels::current(), self.params, &self.seed)
+            });
             Box::new(PublicKey::new(self.params, bytes))
         })
     }
@@ -80,7 +81,18 @@ impl PrivateKey {
     }
 
     fn expansion(&self) -> ExpandedSecret {
-        wiping_stack(|| ExpandedSecret::new(Kernels::current(), self.params, &self.seed))
+        wiping_stack::<STACK, _>(|| {
+            ExpandedSecret::new(Kernels::current(), self.params, &self.seed)
+        })
+    }
+
+    /// This key as a signer that verifies each signature before handing it out.
+    pub fn checked(&self) -> CheckedSigner<'_> {
+        CheckedSigner(self)
+    }
+
+    pub(super) fn zero_randomizer(&self) -> &'static [u8] {
+        &[0; MAX_SEED_LEN][..self.params.seed_len()]
     }
 
     /// Signs `message` with a randomizer of [`Params::seed_len`] bytes.
@@ -113,14 +125,16 @@ impl PrivateKey {
             randomizer,
         };
         let expanded = self.expanded.for_use(|| self.expansion());
-        wiping_stack(|| signing::sign(Kernels::current(), self.params, expanded, &request))
-            .map(Signature)
+        wiping_stack::<STACK, _>(|| {
+            signing::sign(Kernels::current(), self.params, expanded, &request)
+        })
+        .map(Signature)
     }
 }
 
 impl signature::Signer<Signature> for PrivateKey {
     fn try_sign(&self, message: &[u8]) -> signature::Result<Signature> {
-        Ok(self.sign_with_randomizer(message, &[0; MAX_SEED_LEN][..self.params.seed_len()])?)
+        Ok(self.sign_with_randomizer(message, self.zero_randomizer())?)
     }
 }
 
@@ -165,5 +179,63 @@ impl fmt::Debug for PrivateKey {
         f.debug_struct("PrivateKey")
             .field("params", self.params)
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use signature::{RandomizedSigner, Signer};
+
+    use super::*;
+    use crate::kat::Drbg;
+
+    #[test]
+    fn a_checked_signer_withholds_what_a_flipped_bit_has_spoiled() {
+        for &params in Params::ALL {
+            let (good, digest) = (
+                PrivateKey::new(params, &[5; 40][..params.seed_len()]),
+                Digest::of(params, b""),
+            );
+            let rng = || Drbg::new(&[1; 48]);
+            assert_eq!(good.checked().sign(b""), good.sign(b""));
+            assert_eq!(
+                good.checked().sign_with_rng(&mut rng(), b""),
+                good.sign_with_rng(&mut rng(), b"")
+            );
+
+            let (mut in_seed, in_l) = (good.clone(), good.clone());
+            in_seed.public_key();
+            in_seed.seed[3] ^= 4;
+            let mut expansion = good.expansion();
+            expansion.l[7] ^= 16;
+            in_l.expanded.force(|| expansion);
+            for faulty in [in_seed, in_l] {
+                // A flip in L does no harm where it only ever meets zeros.
+                let mut withheld = 0;
+                for number in 0..4 {
+                    let randomizer = &[number; 40][..params.seed_len()];
+                    let plain = faulty
+                        .sign_digest_with_randomizer(&digest, randomizer)
+                        .unwrap();
+                    let is_good = good
+                        .public_key()
+                        .verify_digest(&digest, plain.as_bytes())
+                        .is_ok();
+                    let checked = faulty
+                        .checked()
+                        .sign_digest_with_randomizer(&digest, randomizer);
+                    assert_eq!(
+                        checked,
+                        if is_good {
+                            Ok(plain)
+                        } else {
+                            Err(Error::Fault)
+                        }
+                    );
+                    withheld += usize::from(!is_good);
+                }
+                assert!(withheld > 0, "{params}");
+            }
+        }
     }
 }

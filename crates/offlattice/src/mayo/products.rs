@@ -1,4 +1,4 @@
-//! Products of scalar vectors with the matrices of the key, one panel of columns at a time.
+//! The matrices of the key, and products of scalar vectors with them.
 //!
 //! Everything is a product from the left, which scales whole rows and so never needs to know where
 //! an entry ends. A product from the right is one from the left with the transpose.
@@ -9,19 +9,12 @@ use core::ops::Range;
 
 use super::encoding::decode_entries;
 use super::params::Params;
-use crate::backend::mayo::{Arranged, Kernels, Rows, Scalars, WORD};
-use crate::backend::{Scratch, carve};
+use crate::backend::Buffer;
+use crate::backend::mayo::{Arranged, Kernels, Rows, Scalars, Transposed, WORD};
 
-/// The columns in a panel, whose products stay in the level 1 cache.
-fn panel_columns(params: &Params) -> usize {
-    if params.entry_len() <= 40 { 20 } else { 16 }
-}
-
-/// The columns of each panel of P1. The narrow panel is the first, which has the fewest rows.
-pub(super) fn panels(params: &Params) -> impl Iterator<Item = Range<usize>> + use<> {
-    let columns = panel_columns(params);
-    let ends = (1..params.v() + 1).rev().step_by(columns).rev();
-    ends.map(move |end| end.saturating_sub(columns)..end)
+/// The most of P1 that is generated at a time. It shares the level 2 cache with its products.
+fn band_len(params: &Params) -> usize {
+    3500 * params.entry_len()
 }
 
 /// The bytes in a row of `entries` m-vectors, padded so that every row starts on a whole word.
@@ -29,186 +22,200 @@ pub(super) fn row_len(params: &Params, entries: usize) -> usize {
     (entries * params.entry_len()).next_multiple_of(WORD)
 }
 
-/// The matrices P1 and P2, as nibble strings.
-#[derive(Clone, Copy)]
-pub(super) struct Map<'a> {
-    params: &'a Params,
-    p1: P1<'a>,
-    /// Row after row, then a word that is only there to be read past.
-    p2: &'a [u8],
+/// Where row `row` of P1 starts in the key stream. Row v is the start of P2.
+fn row_start(params: &Params, row: usize) -> usize {
+    params.triangle_len(params.v()) - params.triangle_len(params.v() - row)
 }
 
-#[derive(Clone, Copy)]
-enum P1<'a> {
-    Generated(&'a [u8]),
-    Panels(&'a [Arranged]),
+fn p2_bytes(params: &Params) -> Range<usize> {
+    let start = row_start(params, params.v());
+    start..start + params.v() * params.o * params.entry_len()
+}
+
+/// The matrices P1 and P2, as nibble strings.
+pub(super) struct Map<'a> {
+    kernels: Kernels,
+    params: &'a Params,
+    source: Source<'a>,
+}
+
+enum Source<'a> {
+    Seed(&'a [u8], &'a mut [MaybeUninit<u8>]),
+    Kept(&'a ExpandedMap),
 }
 
 impl<'a> Map<'a> {
-    fn len(params: &Params) -> usize {
-        params.triangle_len(params.v()) + params.v() * params.o * params.entry_len() + WORD
-    }
-
-    /// The room that [`Map::generate`] needs.
+    /// The room that [`Map::generated`] needs.
     pub(super) fn room_len(params: &Params) -> usize {
-        Kernels::keystream_room(Self::len(params))
+        let p2 = p2_bytes(params);
+        Kernels::keystream_room(p2.start.min(band_len(params)).max(p2.len()))
     }
 
-    pub(super) fn generate(
+    /// A map whose parts are generated in `room` whenever they are asked for.
+    pub(super) fn generated(
         kernels: Kernels,
         params: &'a Params,
-        public_seed: &[u8],
+        public_seed: &'a [u8],
         room: &'a mut [MaybeUninit<u8>],
     ) -> Self {
-        let len = Self::len(params);
-        let entries = kernels.keystream(public_seed, &[0; 16], len, room);
-        decode_entries(kernels, params, &mut entries[..len - WORD]);
-        let (p1, p2) = entries.split_at(params.triangle_len(params.v()));
+        let source = Source::Seed(public_seed, room);
         Self {
+            kernels,
             params,
-            p1: P1::Generated(p1),
-            p2,
+            source,
         }
     }
 
-    /// One of the [`panels`] of P1.
-    pub(super) fn p1(self, columns: &Range<usize>) -> Rows<'a> {
-        match self.p1 {
-            P1::Generated(p1) => {
-                Rows::triangle(p1, self.params.v(), columns, self.params.entry_len())
+    pub(super) fn kept(kernels: Kernels, params: &'a Params, map: &'a ExpandedMap) -> Self {
+        let source = Source::Kept(map);
+        Self {
+            kernels,
+            params,
+            source,
+        }
+    }
+
+    /// Passes P1 to `visit` in bands of rows, each with the number of its first row and column.
+    pub(super) fn p1(&mut self, mut visit: impl FnMut(usize, Rows<'_>)) {
+        let (params, v) = (self.params, self.params.v());
+        let (seed, room) = match &mut self.source {
+            Source::Seed(seed, room) => (seed, room),
+            Source::Kept(map) => return visit(0, map.p1.rows()),
+        };
+        let mut first = 0;
+        while first < v {
+            let (start, mut end) = (row_start(params, first), v);
+            while row_start(params, end) - start > band_len(params) {
+                end -= 1;
             }
-            P1::Panels(panels) => panels[columns.start.div_ceil(panel_columns(self.params))].rows(),
+            let band = generate(
+                self.kernels,
+                params,
+                seed,
+                start..row_start(params, end),
+                room,
+            );
+            visit(
+                first,
+                Rows::triangle(band, end - first, v - first, params.entry_len()),
+            );
+            first = end;
         }
     }
 
-    /// The rows of P2 from `first` on, back to back.
-    pub(super) fn p2(self, first: usize) -> &'a [u8] {
-        &self.p2[first * self.params.o * self.params.entry_len()..]
+    /// The rows of P2, back to back.
+    pub(super) fn p2(&mut self) -> &[u8] {
+        match &mut self.source {
+            Source::Seed(seed, room) => {
+                generate(self.kernels, self.params, seed, p2_bytes(self.params), room)
+            }
+            Source::Kept(map) => &map.p2,
+        }
     }
 }
 
-/// A [`Map`] that is kept, for the back end that made it.
+/// Some whole entries of P1 and P2.
+fn generate<'a>(
+    kernels: Kernels,
+    params: &Params,
+    public_seed: &[u8],
+    bytes: Range<usize>,
+    room: &'a mut [MaybeUninit<u8>],
+) -> &'a [u8] {
+    let entries = kernels.keystream(public_seed, &[0; 16], bytes, room);
+    decode_entries(kernels, params, entries);
+    entries
+}
+
+/// P1 and P2, kept for the back end that made them.
 pub(super) struct ExpandedMap {
-    panels: Vec<Arranged>,
+    p1: Arranged,
     p2: Vec<u8>,
 }
 
 impl ExpandedMap {
     pub(super) fn new(kernels: Kernels, params: &Params, public_seed: &[u8]) -> Self {
-        let mut room = Scratch::public(0, Map::room_len(params));
-        Self::keep(
+        let (p2, v) = (p2_bytes(params), params.v());
+        let mut room = Buffer::with_room(0, 0, Kernels::keystream_room(p2.end));
+        let entries = generate(kernels, params, public_seed, 0..p2.end, room.split().1);
+        Self {
+            p1: kernels.arrange(Rows::triangle(entries, v, v, params.entry_len())),
+            p2: entries[p2].into(),
+        }
+    }
+}
+
+/// A sum of products of some vectors with parts of the key: a padded row of entries for each vector.
+pub(super) struct Product<'a> {
+    kernels: Kernels,
+    entry_len: usize,
+    vectors: usize,
+    width: usize,
+    /// The first product turns this into `sums`.
+    room: Option<&'a mut [MaybeUninit<u8>]>,
+    sums: &'a mut [u8],
+}
+
+impl<'a> Product<'a> {
+    pub(super) fn len(params: &Params, vectors: usize, columns: usize) -> usize {
+        vectors * Self::stride(columns * params.entry_len())
+    }
+
+    /// An odd number of cache lines, so that the rows do not compete for one set of the cache.
+    fn stride(width: usize) -> usize {
+        width.next_multiple_of(64) | 64
+    }
+
+    pub(super) fn new(
+        kernels: Kernels,
+        params: &Params,
+        vectors: usize,
+        columns: usize,
+        room: &'a mut [MaybeUninit<u8>],
+    ) -> Self {
+        let entry_len = params.entry_len();
+        let width = columns * entry_len;
+        Self {
             kernels,
-            Map::generate(kernels, params, public_seed, room.split().1),
+            entry_len,
+            vectors,
+            width,
+            room: Some(&mut room[..Self::len(params, vectors, columns)]),
+            sums: &mut [],
+        }
+    }
+
+    /// Adds the product of `scalars` and `rows` to the columns from `column` on, which for the
+    /// first product is 0.
+    pub(super) fn add(&mut self, column: usize, scalars: Scalars<'_>, rows: Rows<'_>) {
+        let stride = Self::stride(self.width);
+        if let Some(room) = self.room.take() {
+            assert!(column == 0);
+            self.sums = self.kernels.multiply(room, stride, scalars, rows);
+        } else {
+            let sums = &mut self.sums[column * self.entry_len..];
+            self.kernels.multiply_add(sums, stride, scalars, rows);
+        }
+    }
+
+    /// Adds the coefficients of the linear term, if there is one, to the first vector's row. There
+    /// they give the linear term of each vector i the exponent Z(0, i).
+    pub(super) fn add_lambda(&mut self, lambda: Option<&[u8]>) {
+        if let Some(lambda) = lambda {
+            self.kernels.add(self.sums, &lambda[..self.width]);
+        }
+    }
+
+    pub(super) fn rows(&self) -> Rows<'_> {
+        Rows::strided(
+            self.sums,
+            self.vectors,
+            self.width,
+            Self::stride(self.width),
         )
     }
 
-    pub(super) fn keep(kernels: Kernels, map: Map<'_>) -> Self {
-        let panels = panels(map.params).map(|columns| kernels.arrange(map.p1(&columns)));
-        Self {
-            panels: panels.collect(),
-            p2: map.p2.into(),
-        }
+    pub(super) fn transposed(&self) -> Transposed<'_> {
+        self.rows().transposed(self.entry_len)
     }
-
-    pub(super) fn map<'a>(&'a self, params: &'a Params) -> Map<'a> {
-        Map {
-            params,
-            p1: P1::Panels(&self.panels),
-            p2: &self.p2,
-        }
-    }
-}
-
-/// Room for the product of some vectors with one panel, and for its transpose.
-pub(super) struct PanelProduct<'a> {
-    kernels: Kernels,
-    params: &'a Params,
-    product: &'a mut [u8],
-    transpose: &'a mut [u8],
-}
-
-impl<'a> PanelProduct<'a> {
-    fn layout(params: &Params) -> [usize; 2] {
-        let (vectors, columns) = (params.k.max(params.o), panel_columns(params).max(params.o));
-        [
-            (vectors + 1) * row_len(params, columns) + WORD,
-            columns * row_len(params, vectors),
-        ]
-    }
-
-    pub(super) fn scratch_len(params: &Params) -> usize {
-        Scratch::len_of(Self::layout(params))
-    }
-
-    pub(super) fn new(kernels: Kernels, params: &'a Params, scratch: &'a mut [u8]) -> Self {
-        let [product, transpose] = carve(scratch, Self::layout(params));
-        Self {
-            kernels,
-            params,
-            product,
-            transpose,
-        }
-    }
-
-    /// Sums products of one shape, and returns the transpose plus `addend`: a padded row for each
-    /// column, with an entry for each vector.
-    pub(super) fn transposed(
-        &mut self,
-        terms: &[(Scalars<'_>, Rows<'_>)],
-        addend: Option<&[u8]>,
-    ) -> &mut [u8] {
-        let (kernels, entry_len) = (self.kernels, self.params.entry_len());
-        let (scalars, panel) = terms[0];
-        let (vectors, columns) = (scalars.vectors(), panel.width() / entry_len);
-        let stride = row_len(self.params, columns);
-        kernels.multiply(self.product, stride, scalars, panel);
-        for &(scalars, panel) in &terms[1..] {
-            kernels.multiply_add(self.product, stride, scalars, panel);
-        }
-        let transpose = &mut self.transpose[..columns * row_len(self.params, vectors)];
-        kernels.transpose(
-            transpose,
-            self.product,
-            [vectors, stride, entry_len],
-            addend,
-        );
-        transpose
-    }
-}
-
-/// Adds the coefficients of the linear term for `columns` to the first entry of each row of a
-/// transposed product. There they give the linear term of each vector i the exponent Z(0, i).
-pub(super) fn add_lambda(
-    kernels: Kernels,
-    params: &Params,
-    transpose: &mut [u8],
-    lambda: Option<&[u8]>,
-    columns: &Range<usize>,
-) {
-    let entry_len = params.entry_len();
-    if let Some(lambda) = lambda {
-        let entries = Rows::dense(
-            &lambda[columns.start * entry_len..],
-            columns.len(),
-            entry_len,
-        );
-        kernels.add_entries(transpose, row_len(params, params.k), entries);
-    }
-}
-
-/// Adds to `sums` the product of the elements `columns` of `scalars` with a transposed product.
-pub(super) fn add_product(
-    kernels: Kernels,
-    sums: &mut [u8],
-    scalars: Scalars<'_>,
-    transpose: &[u8],
-    columns: &Range<usize>,
-) {
-    let width = transpose.len() / columns.len();
-    kernels.multiply_add(
-        sums,
-        width,
-        scalars.skip(columns.start),
-        Rows::dense(transpose, columns.len(), width),
-    );
 }

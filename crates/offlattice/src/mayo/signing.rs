@@ -2,15 +2,16 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
 use super::encoding::{pack, unpack};
 use super::hash::{Target, shake};
 use super::keygen::{ExpandedSecret, Oil};
 use super::params::Params;
-use super::products::{Map, PanelProduct, add_lambda, add_product, panels, row_len};
+use super::products::{Map, Product, row_len};
 use super::whip::Whip;
 use crate::backend::mayo::{Kernels, Rows, Scalars};
-use crate::backend::{Scratch, carve, declassify};
+use crate::backend::{Buffer, Public, carve, carved_len, declassify};
 use crate::{Error, Result};
 
 /// The inputs of a signature, with their lengths already checked.
@@ -45,36 +46,39 @@ pub(super) fn sign_within(
     let mut signature = vec![0; params.signature_len()];
     let (nibbles, salt) = signature.split_at_mut((params.n * params.k).div_ceil(2));
     shake(salt, &[digest, randomizer, seed]);
-    // It is the end of the signature.
-    declassify(salt);
+    declassify(salt, Public::Signature);
 
     let if_compact = |len| if expanded.is_some() { 0 } else { len };
     let layout = [
         if_compact(Oil::scratch_len(params)),
-        Scratch::len_of(Signer::layout(params)),
+        carved_len(Signer::layout(params)),
     ];
+    let product_len = |vectors| Product::len(params, vectors, params.v());
+    let products_len = product_len(params.k) + if_compact(product_len(params.o));
     let room_layout = [Target::room_len(params), if_compact(Map::room_len(params))];
-    let mut scratch = Scratch::secret(Scratch::len_of(layout), Scratch::len_of(room_layout));
+    let mut scratch = Buffer::with_room(carved_len(layout), products_len, carved_len(room_layout));
     let (bytes, room) = scratch.split();
     let [oil, attempt] = carve(bytes, layout);
+    let (products, room) = room.split_at_mut(products_len);
     let [target, map] = carve(room, room_layout);
 
     let (oil, map) = match expanded {
-        Some(key) => (key.oil(params), key.map.map(params)),
+        Some(key) => (key.oil(params), Map::kept(kernels, params, &key.map)),
         None => {
             let (oil, public_seed) = Oil::derive(kernels, params, seed, oil);
-            (oil, Map::generate(kernels, params, public_seed, map))
+            (oil, Map::generated(kernels, params, public_seed, map))
         }
     };
     let l = expanded.map(|key| &*key.l);
     let target = Target::new(kernels, params, digest, salt, target);
-    let signer = Signer {
+    let mut signer = Signer {
         kernels,
         params,
         oil,
         map,
         l,
         target,
+        products,
     };
     for counter in 0..=last_counter {
         if signer.attempt(nibbles, &[digest, salt, seed, &[counter]], attempt) {
@@ -94,6 +98,8 @@ struct Signer<'a> {
     /// L, if the key is expanded.
     l: Option<&'a [u8]>,
     target: Target<'a>,
+    /// Room for V P1, and without L for O'P1.
+    products: &'a mut [MaybeUninit<u8>],
 }
 
 impl Signer<'_> {
@@ -109,39 +115,20 @@ impl Signer<'_> {
             Scalars::tables_len(k, v).max(Scalars::tables_len(1, k * o)),
             k * row_len(params, k),
             k * row_len(params, o),
-            Scratch::len_of(Self::products_layout(params)),
+            o * row_len(params, k),
             Whip::scratch_len(params, k * o),
             (k * o + 1) * entry_len,
             Kernels::solver_len(k * o),
         ]
     }
 
-    /// The sizes of the buffers of [`Signer::fix_vinegar`].
-    fn products_layout(params: &Params) -> [usize; 2] {
-        [
-            PanelProduct::scratch_len(params),
-            params.o * row_len(params, params.k),
-        ]
-    }
-
     /// Tries the vinegar vectors that `hash_input` gives. `scratch` must be zero.
-    fn attempt(&self, nibbles: &mut [u8], hash_input: &[&[u8]], scratch: &mut [u8]) -> bool {
+    fn attempt(&mut self, nibbles: &mut [u8], hash_input: &[&[u8]], scratch: &mut [u8]) -> bool {
         let (kernels, params) = (self.kernels, self.params);
         let Params { n, o, k, .. } = *params;
         let (v, entry_len) = (params.v(), params.entry_len());
-        let [
-            hash,
-            s,
-            r,
-            x,
-            tables,
-            vpv,
-            m,
-            products,
-            whip,
-            system,
-            solver,
-        ] = carve(scratch, Self::layout(params));
+        let [hash, s, r, x, tables, vpv, m, ovp, whip, system, solver] =
+            carve(scratch, Self::layout(params));
 
         shake(hash, hash_input);
         for (vector, nibbles) in s.chunks_exact_mut(n).zip(hash.chunks(v.div_ceil(2))) {
@@ -149,7 +136,7 @@ impl Signer<'_> {
         }
 
         let vinegar = kernels.prepare(tables, Rows::strided(s, k, v, n));
-        self.fix_vinegar(vinegar, vpv, m, products);
+        self.fix_vinegar(vinegar, vpv, m, ovp);
 
         // With x = r + e, the system Ax = y becomes Ae = y + Ar, where free unknowns are zero.
         // A square system has none, so there r may as well be zero.
@@ -164,8 +151,7 @@ impl Signer<'_> {
             kernels.multiply_add(y, entry_len, r, Rows::dense(a, k * o, entry_len));
         }
         let mut solved = kernels.solve(x, Rows::dense(system, k * o + 1, entry_len), solver);
-        // A failed attempt is thrown away, and says nothing about the one that is kept.
-        declassify(&mut solved);
+        declassify(&mut solved, Public::Discarded);
         if solved == 0 {
             return false;
         }
@@ -181,46 +167,45 @@ impl Signer<'_> {
             vector[v..].copy_from_slice(x);
         }
         pack(nibbles, s);
-        // It is the signature.
-        declassify(nibbles);
+        declassify(nibbles, Public::Signature);
         true
     }
 
     /// Computes the constant part V P1 V' and the linear part M, each with its share of lambda.
-    fn fix_vinegar(&self, vinegar: Scalars<'_>, vpv: &mut [u8], m: &mut [u8], scratch: &mut [u8]) {
+    fn fix_vinegar(&mut self, vinegar: Scalars<'_>, vpv: &mut [u8], m: &mut [u8], ovp: &mut [u8]) {
         let (kernels, params, oil) = (self.kernels, self.params, self.oil.scalars);
         let (v, o, k, entry_len) = (params.v(), params.o, params.k, params.entry_len());
-        let [product, ovp] = carve(scratch, Self::products_layout(params));
-        let mut product = PanelProduct::new(kernels, params, product);
-        let lambda = self.target.lambda;
+        let (vp, op) = self.products.split_at_mut(Product::len(params, k, v));
+        let (lambda, m_stride) = (self.target.lambda, row_len(params, o));
+        let mut vp = Product::new(kernels, params, k, v, vp);
 
-        // Without L, M = (V P1)O + V((O'P1)' + P2) takes one pass over P1, where L would take two.
-        for columns in panels(params) {
-            let panel = self.map.p1(&columns);
-            let transpose = product.transposed(&[(vinegar, panel)], None);
-            add_lambda(kernels, params, transpose, lambda, &columns);
-            add_product(kernels, vpv, vinegar, transpose, &columns);
-            if self.l.is_none() {
-                add_product(kernels, ovp, oil, transpose, &columns);
-                let transpose =
-                    product.transposed(&[(oil, panel)], Some(self.map.p2(columns.start)));
-                add_product(kernels, m, vinegar, transpose, &columns);
-            }
-        }
         if let Some(l) = self.l {
-            add_product(kernels, m, vinegar, l, &(0..v));
+            self.map
+                .p1(|first, band| vp.add(first, vinegar.skip(first), band));
+            vp.add_lambda(lambda);
+            kernels.multiply_add(m, m_stride, vinegar, Rows::dense(l, v, m_stride));
             if let Some(lambda) = lambda {
-                add_product(kernels, m, oil, &lambda[..v * entry_len], &(0..v));
+                kernels.multiply_add(m, entry_len, oil, Rows::dense(lambda, v, entry_len));
             }
         } else {
+            // M = (V P1)O + V((O'P1)' + P2) takes one pass over P1, where L would take two.
+            let mut op = Product::new(kernels, params, o, v, op);
+            self.map.p1(|first, band| {
+                vp.add(first, vinegar.skip(first), band);
+                op.add(first, oil.skip(first), band);
+            });
+            vp.add_lambda(lambda);
+            kernels.multiply_add(m, m_stride, vinegar, op.transposed().plus(self.map.p2()));
+            kernels.multiply_add(ovp, row_len(params, k), oil, vp.transposed());
             for (c, row) in ovp.chunks_exact(row_len(params, k)).enumerate() {
                 kernels.add_entries(
                     &mut m[c * entry_len..],
-                    row_len(params, o),
+                    m_stride,
                     Rows::dense(row, k, entry_len),
                 );
             }
         }
+        kernels.multiply_add(vpv, row_len(params, k), vinegar, vp.transposed());
         if let Some(lambda) = lambda {
             kernels.add(m, &lambda[v * entry_len..]);
         }

@@ -98,24 +98,27 @@ fn back_ends_agree() {
     }
 }
 
-/// Finds a message whose signature takes exactly `retries` retries, and checks it everywhere.
-fn check_retries(params: &'static Params, retries: u8) {
+/// Finds a message whose signature takes exactly `retries` retries, checks it everywhere, and
+/// returns its number.
+fn check_retries(params: &'static Params, retries: u8) -> u32 {
     let kernels = Kernels::current();
     let key = ExpandedSecret::new(kernels, params, &Case::new(params, 1, 0).seed);
     let needs_them = |case: &Case| {
         case.sign(kernels, Some(&key), retries - 1).is_err()
             && case.sign(kernels, Some(&key), retries).is_ok()
     };
-    let case = (0..100_000)
-        .map(|message| Case::new(params, 1, message))
-        .find(needs_them)
+    let case = |message| Case::new(params, 1, message);
+    let message = (0..100_000)
+        .find(|&message| needs_them(&case(message)))
         .unwrap();
-    case.check_everywhere();
+    case(message).check_everywhere();
+    message
 }
 
 #[test]
 fn one_and_two_retries() {
-    check_retries(Params::MAYO1_R3, 1);
+    // `tests/side_channels/taint.rs` relies on this message.
+    assert_eq!(check_retries(Params::MAYO1_R3, 1), 10);
     check_retries(Params::MAYO1_R3, 2);
     check_retries(Params::MAYO2_R3, 1);
 }

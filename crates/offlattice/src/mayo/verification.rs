@@ -3,10 +3,10 @@
 use super::encoding::{decode_entries, unpack};
 use super::hash::Target;
 use super::params::{MAX_ENTRY_LEN, PUBLIC_SEED_LEN, Params};
-use super::products::{ExpandedMap, Map, PanelProduct, add_lambda, add_product, panels, row_len};
+use super::products::{ExpandedMap, Map, Product, row_len};
 use super::whip::Whip;
 use crate::backend::mayo::{Kernels, Rows, Scalars};
-use crate::backend::{Scratch, carve};
+use crate::backend::{Buffer, carve, carved_len};
 use crate::{Error, Result};
 
 /// Accepts exactly when the whipped map takes the signature's vectors S to the target.
@@ -34,7 +34,6 @@ pub(super) fn verify(
         k * n,
         Scalars::tables_len(k, n),
         encoded_p3.len(),
-        PanelProduct::scratch_len(params),
         k * row_len(params, k),
         Whip::scratch_len(params, 1),
     ];
@@ -46,37 +45,36 @@ pub(super) fn verify(
             Map::room_len(params)
         },
     ];
-    let mut scratch = Scratch::public(Scratch::len_of(layout), Scratch::len_of(room_layout));
+    let product_len = Product::len(params, k, n);
+    let mut scratch = Buffer::with_room(carved_len(layout), product_len, carved_len(room_layout));
     let (bytes, room) = scratch.split();
-    let [s, tables, p3, product, sps, whip] = carve(bytes, layout);
+    let [s, tables, p3, sps, whip] = carve(bytes, layout);
+    let (product, room) = room.split_at_mut(product_len);
     let [target, map] = carve(room, room_layout);
 
     unpack(s, nibbles);
     let s = kernels.prepare(tables, Rows::dense(s, k, n));
     let target = Target::new(kernels, params, digest, salt, target);
-    let map = match expanded {
-        Some(map) => map.map(params),
-        None => Map::generate(kernels, params, public_seed, map),
+    let mut map = match expanded {
+        Some(map) => Map::kept(kernels, params, map),
+        None => Map::generated(kernels, params, public_seed, map),
     };
-    let mut product = PanelProduct::new(kernels, params, product);
-    let mut finish = |transpose: &mut [u8], columns| {
-        add_lambda(kernels, params, transpose, target.lambda, &columns);
-        add_product(kernels, sps, s, transpose, &columns);
-    };
-    for columns in panels(params) {
-        finish(product.transposed(&[(s, map.p1(&columns))], None), columns);
-    }
-    let p2 = Rows::dense(map.p2(0), v, o * entry_len);
     p3.copy_from_slice(encoded_p3);
     decode_entries(kernels, params, p3);
-    let p3 = Rows::triangle(p3, o, &(0..o), entry_len);
-    finish(product.transposed(&[(s, p2), (s.skip(v), p3)], None), v..n);
+
+    let mut product = Product::new(kernels, params, k, n, product);
+    map.p1(|first, band| product.add(first, s.skip(first), band));
+    product.add(v, s, Rows::dense(map.p2(), v, o * entry_len));
+    product.add(v, s.skip(v), Rows::triangle(p3, o, o, entry_len));
+    product.add_lambda(target.lambda);
+    kernels.multiply_add(sps, row_len(params, k), s, product.transposed());
 
     let value = &mut [0; MAX_ENTRY_LEN][..entry_len];
     Whip::new(kernels, params, 1, whip).value(value, sps);
-    if value == target.value() {
-        Ok(())
-    } else {
-        Err(Error::InvalidSignature)
+    if value != target.value() {
+        return Err(Error::InvalidSignature);
     }
+    // Only a refused signature can be a secret: a signer's own, spoiled by a fault.
+    scratch.spare_wiping();
+    Ok(())
 }

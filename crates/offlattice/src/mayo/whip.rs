@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use super::params::Params;
 use crate::backend::mayo::{Kernels, Rows, WORD, Word};
-use crate::backend::{Scratch, carve};
+use crate::backend::{carve, carved_len};
 
 /// The most terms in a sum: k squared.
 const MAX_TERMS: usize = 144;
@@ -92,7 +92,7 @@ impl<'a> Whip<'a> {
 
     /// The room for making up to `sums` m-vectors at once.
     pub(super) fn scratch_len(params: &Params, sums: usize) -> usize {
-        Scratch::len_of(Self::layout(params, sums))
+        carved_len(Self::layout(params, sums))
     }
 
     /// `scratch` must be zero.

@@ -7,11 +7,11 @@ use zeroize::Zeroize;
 
 use super::params::padding;
 use super::secret::confirmation;
-use super::{Params, SharedSecret, reveal};
-use crate::backend::declassify;
+use super::{Params, SharedSecret};
 use crate::backend::mceliece::packed::LANES;
 use crate::backend::mceliece::syndrome::{self, MARGIN};
 use crate::backend::mceliece::{Buffer, Field, Job, Vector, cast, cast_mut};
+use crate::backend::{Public, declassify, reveal};
 use crate::{Error, Result};
 
 pub(super) const PADDED_KEY: Error = Error::InvalidKey("a padding bit of the public key is set");
@@ -44,7 +44,7 @@ impl Job for Encapsulate<'_> {
         if params.has_confirmation() {
             ciphertext.extend(confirmation(error));
         }
-        declassify(&mut ciphertext[..]);
+        declassify(&mut ciphertext[..], Public::Ciphertext);
         let secret = SharedSecret::derive(1, error, &ciphertext);
         Ok((ciphertext, secret))
     }
@@ -68,7 +68,7 @@ fn fixed_weight<V: Vector>(
             #[inline(always)]
             || take_positions(params, &words, cast_mut(positions)),
         );
-        if count >= t && !reveal(syndrome::has_repeat(positions, t)) {
+        if count >= t && !reveal(syndrome::has_repeat(positions, t), Public::Discarded) {
             return Ok(());
         }
     }
@@ -96,7 +96,7 @@ fn take_positions(params: &Params, words: &[[u8; 2]], positions: &mut [u16]) -> 
             values[i] = field.element(chunk[i]);
             in_range[i] = values[i].wrapping_sub(n as u16) >> 15;
         }
-        declassify(&mut in_range);
+        declassify(&mut in_range, Public::Discarded);
         let (places, mut taken) = (&mut positions[count..count + LANES], 0);
         for (value, in_range) in values.into_iter().zip(in_range) {
             places[taken % LANES] = value.to_le();

@@ -1,12 +1,13 @@
 //! The Goppa polynomial: Irreducible in the specification, and its values on the field.
 
-use super::{Params, reveal};
+use super::Params;
 use crate::backend::mceliece::fft::Fft;
 use crate::backend::mceliece::packed::{
     LANES, Multiples, add_multiple, get, set, square, tabulate,
 };
 use crate::backend::mceliece::sliced::{self, Sliced};
 use crate::backend::mceliece::{Buffer, Field, Vector, cast_mut, mask};
+use crate::backend::{Public, reveal};
 
 /// The coefficients below x^t of the minimal polynomial of `beta`, an element of GF(q)\[y\]/F(y),
 /// if its degree is t.
@@ -29,7 +30,7 @@ pub(super) fn minimal_polynomial<V: Vector>(params: &Params, beta: &[u16]) -> Op
         #[inline(always)]
         |field| eliminate(field, &mut system, width),
     );
-    reveal(solved).then(|| Buffer::from_fn(t, |i| get(&system[i * width..], t)))
+    reveal(solved, Public::Discarded).then(|| Buffer::from_fn(t, |i| get(&system[i * width..], t)))
 }
 
 /// β^0 to β^t, end to end. The even ones come cheaply, as squares.

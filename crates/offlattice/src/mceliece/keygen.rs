@@ -8,9 +8,10 @@ use zeroize::Zeroizing;
 
 use super::matrix::Matrix;
 use super::secret::shake256;
-use super::{Params, control_bits, goppa, ordering, reveal};
+use super::{Params, control_bits, goppa, ordering};
 use crate::backend::mceliece::benes::Network;
 use crate::backend::mceliece::{Buffer, Job, Vector};
+use crate::backend::{Public, reveal};
 use crate::{Error, Result};
 
 type Seed = [u8; Params::SEED_LEN];
@@ -142,6 +143,7 @@ impl Job for Expand<'_> {
                     .ct_eq(self.short_key)
                     .unwrap_u8()
                     .into(),
+                Public::WellFormed,
             )
         })
         .ok_or(Error::InvalidKey(

@@ -7,12 +7,12 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-use super::{Params, goppa, ordering, reveal};
-use crate::backend::declassify;
+use super::{Params, goppa, ordering};
 use crate::backend::mceliece::fft::Fft;
 use crate::backend::mceliece::sliced::{self, Sliced};
 use crate::backend::mceliece::tiles::{self, Block, Tile, WINDOW};
 use crate::backend::mceliece::{Buffer, Vector, cast, mask};
+use crate::backend::{Public, declassify, reveal};
 
 /// The pivot word of a matrix whose pivots are all on the diagonal.
 const DIAGONAL_PIVOTS: u64 = u32::MAX as u64;
@@ -95,7 +95,7 @@ impl<'a, V: Vector> Matrix<'a, V> {
                 }
             }
         }
-        declassify(&mut key[..]);
+        declassify(&mut key[..], Public::Key);
         key
     }
 
@@ -141,11 +141,10 @@ impl<'a, V: Vector> Matrix<'a, V> {
             let strip = &self.strips[i % 4 * self.height..][..self.height];
             self.multipliers[step * self.height..][..self.height].copy_from_slice(strip);
             let width = (self.params.rows() - 64 * step).min(64);
-            if !reveal(tiles::find_pivots(
-                &strip[2 * step..],
-                width,
-                &mut self.recipes[step],
-            )) {
+            if !reveal(
+                tiles::find_pivots(&strip[2 * step..], width, &mut self.recipes[step]),
+                Public::Discarded,
+            ) {
                 return None;
             }
         }

@@ -41,12 +41,3 @@ pub mod typed;
 pub use keys::{PrivateKey, PublicKey};
 pub use params::Params;
 pub use secret::SharedSecret;
-
-use crate::backend::declassify;
-
-/// Makes public whether a secret word is non-zero.
-fn reveal(condition: u64) -> bool {
-    let mut mask = crate::backend::mceliece::mask::nonzero(condition);
-    declassify(&mut mask);
-    mask != 0
-}

@@ -2,10 +2,10 @@
 
 use shake::XofReader;
 
-use super::{Params, reveal};
-use crate::backend::declassify;
+use super::Params;
 use crate::backend::mceliece::sort::{sort32, sort64};
 use crate::backend::mceliece::{Buffer, Field, Vector, cast, cast_mut};
+use crate::backend::{Public, declassify, reveal};
 
 /// FieldOrdering in the specification: ranks q words of `stream`, and fails if two are equal.
 pub(super) fn by_sorting<V: Vector>(
@@ -28,7 +28,8 @@ pub(super) fn by_sorting<V: Vector>(
     let ties = sorted.windows(2).fold(0, |ties, pair| {
         ties | (u64::from_le(pair[0] ^ pair[1]) >> 16).wrapping_sub(1)
     });
-    (!reveal(ties >> 63)).then(|| Buffer::from_fn(q, |i| u64::from_le(sorted[i]) as u16))
+    (!reveal(ties >> 63, Public::Discarded))
+        .then(|| Buffer::from_fn(q, |i| u64::from_le(sorted[i]) as u16))
 }
 
 /// The Fisher–Yates shuffle of Niederreiter keys, which indexes memory by secrets.
@@ -42,7 +43,7 @@ pub(super) fn by_shuffling_vartime(
     let mut words = (0..params.max_shuffle_words()).map(|_| {
         let mut word = [0; 2];
         stream.read(&mut word);
-        declassify(&mut word);
+        declassify(&mut word, Public::Shuffle);
         usize::from(u16::from_le_bytes(word))
     });
     for i in (1..ordering.len()).rev() {
@@ -80,5 +81,5 @@ pub(super) fn is_permutation<V: Vector>(ordering: &[u16]) -> bool {
         .iter()
         .zip(0..)
         .fold(0, |wrong, (index, i)| wrong | (index ^ i));
-    !reveal(wrong.into())
+    !reveal(wrong.into(), Public::WellFormed)
 }

@@ -4,14 +4,16 @@ use alloc::vec::Vec;
 
 use zeroize::Zeroizing;
 
-use super::reveal;
-use crate::backend::Backend;
 use crate::backend::research::{Bits, Map, mask};
+use crate::backend::{Backend, Public, reveal};
 
 /// Whether an affine map takes every value. Nothing else about it is revealed.
 pub(super) fn is_onto(map: &Map) -> bool {
     let mut columns = columns(map, |column, _| [column]);
-    reveal(eliminate(&mut columns, map.shape.outputs))
+    reveal(
+        eliminate(&mut columns, map.shape.outputs),
+        Public::Discarded,
+    )
 }
 
 /// The inverse of an affine map that has one.

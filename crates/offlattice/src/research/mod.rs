@@ -16,17 +16,12 @@ pub mod pmi;
 mod public_map;
 mod stream;
 
+use crate::backend::{Public, reveal};
+
 /// The length of the seed that a key grows from.
 pub const SEED_LEN: usize = 32;
 
-/// Makes public whether a secret word is non-zero.
-fn reveal(condition: u64) -> bool {
-    let mut mask = crate::backend::research::mask::nonzero(condition);
-    crate::backend::declassify(&mut mask);
-    mask != 0
-}
-
 /// Whether `bytes` has a bit set beyond its first `bits`, which end in its last byte.
 fn has_spare_bits(bytes: &[u8], bits: usize) -> bool {
-    !bits.is_multiple_of(8) && reveal(u64::from(bytes[bits / 8] >> (bits % 8)))
+    !bits.is_multiple_of(8) && reveal(u64::from(bytes[bits / 8] >> (bits % 8)), Public::WellFormed)
 }

@@ -3,8 +3,8 @@
 use alloc::{vec, vec::Vec};
 
 use super::has_spare_bits;
-use crate::backend::research::{Batch, Bits, Map, Shape, wiping};
-use crate::backend::{Backend, declassify};
+use crate::backend::research::{Batch, Bits, Map, Shape};
+use crate::backend::{Backend, Public, declassify, wiping_stack};
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -37,7 +37,7 @@ impl PublicMap {
             let values = forward(&Batch::from_fn(|i| chunk[i % chunk.len()]));
             (0..chunk.len()).for_each(|i| chunk[i] = values.get(i));
         }
-        declassify(&mut points[..]);
+        declassify(&mut points[..], Public::Key);
         let (constant, values) = (points[0], &points[1..]);
         let map = Map::new(shape, constant, |d, i| match d {
             0 => values[i] ^ constant,
@@ -54,11 +54,11 @@ impl PublicMap {
 
     /// The ciphertext of a block that has the right length and no spare bit set.
     pub(super) fn encrypt(&self, block: &[u8]) -> Bits {
-        let mut ciphertext = wiping::<1024, _>(|| {
+        let mut ciphertext = wiping_stack::<1024, _>(|| {
             let x = Bits::read(block, 0, self.map.shape.inputs);
             self.map.evaluate(Backend::current(), x)
         });
-        declassify(&mut ciphertext);
+        declassify(&mut ciphertext, Public::Ciphertext);
         ciphertext
     }
 }

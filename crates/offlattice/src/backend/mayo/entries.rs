@@ -37,58 +37,6 @@ impl Kernels {
             },
         );
     }
-
-    /// Fills `transpose`, whose rows are padded to whole words, from a matrix of m-vectors.
-    ///
-    /// The matrix has `rows` rows that start `stride` bytes apart, and room for one more. If there
-    /// is an `addend`, it has the rows of the result back to back, then room for a word.
-    pub(crate) fn transpose(
-        self,
-        transpose: &mut [u8],
-        matrix: &[u8],
-        [rows, stride, entry_len]: [usize; 3],
-        addend: Option<&[u8]>,
-    ) {
-        let (width, padded) = (rows * entry_len, (rows * entry_len).next_multiple_of(WORD));
-        let columns = transpose.len() / padded;
-        let reach = (columns - 1) * entry_len + WORD;
-        assert!(entry_len >= WORD && stride >= entry_len);
-        self.vectorised(
-            #[inline(always)]
-            move || {
-                // Unaligned stores are slow, so each word is put together from its two entries.
-                let (mut row, mut offset) = (0, 0);
-                for at in (0..padded).step_by(WORD) {
-                    let first = &matrix[row * stride + offset..][..reach];
-                    let second = &matrix[(row + 1) * stride + offset - entry_len..][..reach];
-                    let addend = addend.map(|addend| &addend[at..][..(columns - 1) * width + WORD]);
-                    let from_first = Word::first_bytes(entry_len - offset);
-                    let straddles = offset + WORD > entry_len;
-                    for column in 0..columns {
-                        let (from, to) = (column * entry_len, column * padded + at);
-                        // SAFETY: column < columns, and the slices were cut to fit the last column.
-                        unsafe {
-                            let load = |bytes: &[u8], at: usize| {
-                                Word::load(bytes.get_unchecked(at..at + WORD))
-                            };
-                            let mut word = load(first, from);
-                            if straddles {
-                                word = from_first.select(word, load(second, from));
-                            }
-                            if let Some(addend) = addend {
-                                word ^= load(addend, column * width);
-                            }
-                            word.store(transpose.get_unchecked_mut(to..to + WORD));
-                        }
-                    }
-                    offset += WORD;
-                    if offset >= entry_len {
-                        (row, offset) = (row + 1, offset - entry_len);
-                    }
-                }
-            },
-        );
-    }
 }
 
 /// Moves each entry as `WORDS` words and its last `TAIL` bytes, which may overlap them.

@@ -1,11 +1,13 @@
 //! AES-128 in MAYO's counter mode.
 
 use core::mem::MaybeUninit;
+use core::ops::Range;
 
 #[cfg(target_arch = "x86_64")]
 use super::avx2;
 use super::{Kernels, portable};
 use crate::backend::Backend;
+use crate::backend::buffer::assume_written;
 
 /// The bytes that are made at a time.
 pub(super) const BATCH: usize = 256;
@@ -14,38 +16,29 @@ pub(super) type Batch = [MaybeUninit<u8>; BATCH];
 impl Kernels {
     /// The room that [`Kernels::keystream`] needs for `len` bytes.
     pub(crate) fn keystream_room(len: usize) -> usize {
-        len.next_multiple_of(BATCH)
+        len.next_multiple_of(BATCH) + BATCH
     }
 
-    /// The first `len` bytes, at most a mebibyte, of AES-128(`key`, `iv` XOR j) for j = 0, 1, ...
+    /// Some `bytes`, within the first mebibyte, of AES-128(`key`, `iv` XOR j) for j = 0, 1, ...
     ///
     /// `key` and `iv` have 16 bytes each. They are public, and are not wiped.
     pub(crate) fn keystream<'a>(
         self,
         key: &[u8],
         iv: &[u8],
-        len: usize,
+        bytes: Range<usize>,
         room: &'a mut [MaybeUninit<u8>],
     ) -> &'a mut [u8] {
         let (key, iv) = (key.as_chunks().0[0], iv.as_chunks().0[0]);
-        let batches = &mut room.as_chunks_mut().0[..len.div_ceil(BATCH)];
+        let first = bytes.start / BATCH;
+        let batches = &mut room.as_chunks_mut().0[..bytes.end.div_ceil(BATCH) - first];
         match self.0 {
-            Backend::Portable => portable::keystream(key, iv, batches),
+            Backend::Portable => portable::keystream(key, iv, first, batches),
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(cpu) => avx2::keystream(cpu, key, iv, batches),
+            Backend::Avx2(cpu) => avx2::keystream(cpu, key, iv, first, batches),
         }
         // SAFETY: each back end writes all the batches.
-        let bytes = unsafe { assume_written(batches) };
-        &mut bytes[..len]
+        let written = unsafe { assume_written(batches.as_flattened_mut()) };
+        &mut written[bytes.start % BATCH..][..bytes.len()]
     }
-}
-
-/// Views batches as bytes.
-///
-/// # Safety
-///
-/// Every byte must have been written.
-pub(super) unsafe fn assume_written(batches: &mut [Batch]) -> &mut [u8] {
-    // SAFETY: the layouts agree, and the caller vouches for the contents.
-    unsafe { &mut *(core::ptr::from_mut(batches.as_flattened_mut()) as *mut [u8]) }
 }

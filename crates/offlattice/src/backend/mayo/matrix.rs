@@ -1,8 +1,6 @@
 //! The operands of the kernels.
 
-use core::ops::Range;
-
-use crate::backend::Scratch;
+use crate::backend::Buffer;
 
 /// The bytes that a back end may use to describe a pair of scalars.
 pub(super) const TABLE: usize = 16;
@@ -17,9 +15,8 @@ pub(crate) struct Rows<'a> {
     pub(super) width: usize,
     /// The distance from the first row to the second.
     pub(super) stride: usize,
-    /// The rows after this many start with ever more zeros. Other bytes lie in their place.
-    pub(super) full: usize,
-    /// The zeros that each such row adds, and how much shorter each stride is than the last.
+    /// The leading zeros that each row adds, and how much shorter each stride is than the last.
+    /// Other bytes lie in the place of these zeros.
     pub(super) indent: usize,
     /// Whether the bytes are those of an [`Arranged`], which have no stride.
     pub(super) arranged: bool,
@@ -34,7 +31,6 @@ impl<'a> Rows<'a> {
             count,
             width,
             stride,
-            full: count,
             indent: 0,
             arranged: false,
         }
@@ -45,49 +41,27 @@ impl<'a> Rows<'a> {
         Self::strided(bytes, count, width, width)
     }
 
-    /// Some columns of an upper triangular matrix with `side` rows, each stored from the diagonal
-    /// on, down to the last row that is not zero.
-    pub(crate) fn triangle(
-        bytes: &'a [u8],
-        side: usize,
-        columns: &Range<usize>,
-        entry_len: usize,
-    ) -> Self {
-        assert!(columns.start < columns.end && columns.end <= side && entry_len >= super::WORD);
+    /// The first `count` rows of an upper triangular matrix, each stored from the diagonal on.
+    pub(crate) fn triangle(bytes: &'a [u8], count: usize, side: usize, entry_len: usize) -> Self {
+        assert!(0 < count && count <= side && entry_len >= super::WORD);
         Self {
-            bytes: &bytes[columns.start * entry_len..side * (side + 1) / 2 * entry_len],
-            count: columns.end,
-            width: columns.len() * entry_len,
+            bytes: &bytes[..count * (2 * side + 1 - count) / 2 * entry_len],
+            count,
+            width: side * entry_len,
             stride: (side - 1) * entry_len,
-            full: columns.start + 1,
             indent: entry_len,
             arranged: false,
         }
     }
 
-    /// The first `count` rows, of which none may have leading zeros, and the rest.
-    #[cfg(target_arch = "x86_64")]
-    pub(super) fn split(self, count: usize) -> (Self, Self) {
-        assert!(0 < count && count < self.full);
-        let rest = Self {
-            bytes: &self.bytes[self.origin(count)..],
-            count: self.count - count,
-            stride: self.stride - count * self.indent,
-            full: self.full - count,
-            ..self
-        };
-        (
-            Self {
-                count,
-                full: count,
-                ..self
-            },
-            rest,
-        )
-    }
-
-    pub(crate) fn width(self) -> usize {
-        self.width
+    /// The transpose of these rows, which are whole and made of m-vectors.
+    pub(crate) fn transposed(self, entry_len: usize) -> Transposed<'a> {
+        assert!(self.indent == 0 && !self.arranged && entry_len >= super::WORD);
+        Transposed {
+            rows: self,
+            entry_len,
+            addend: None,
+        }
     }
 
     /// Where row `row` starts, counting its leading zeros.
@@ -97,7 +71,7 @@ impl<'a> Rows<'a> {
 
     /// The bytes of leading zeros in row `row`.
     pub(super) fn zeros(self, row: usize) -> usize {
-        (row + 1).saturating_sub(self.full) * self.indent
+        row * self.indent
     }
 
     /// Each row without its leading zeros. Of arranged rows, only the portable back end's will do.
@@ -116,16 +90,63 @@ impl<'a> Rows<'a> {
     }
 }
 
+/// The transpose of a matrix of m-vectors, which is read where it lies.
+#[derive(Clone, Copy)]
+pub(crate) struct Transposed<'a> {
+    pub(super) rows: Rows<'a>,
+    pub(super) entry_len: usize,
+    pub(super) addend: Option<&'a [u8]>,
+}
+
+impl<'a> Transposed<'a> {
+    /// The sum of this and a matrix of its shape, whose rows lie back to back.
+    pub(crate) fn plus(self, addend: &'a [u8]) -> Self {
+        let addend = Some(addend);
+        Self { addend, ..self }
+    }
+}
+
+/// Whatever vectors can be multiplied by.
+#[derive(Clone, Copy)]
+pub(crate) enum Matrix<'a> {
+    Rows(Rows<'a>),
+    Transposed(Transposed<'a>),
+}
+
+impl Matrix<'_> {
+    /// The number of rows, and the bytes in each.
+    pub(super) fn shape(self) -> [usize; 2] {
+        match self {
+            Self::Rows(rows) => [rows.count, rows.width],
+            Self::Transposed(Transposed {
+                rows, entry_len, ..
+            }) => [rows.width / entry_len, rows.count * entry_len],
+        }
+    }
+}
+
+impl<'a> From<Rows<'a>> for Matrix<'a> {
+    fn from(rows: Rows<'a>) -> Self {
+        Self::Rows(rows)
+    }
+}
+
+impl<'a> From<Transposed<'a>> for Matrix<'a> {
+    fn from(transposed: Transposed<'a>) -> Self {
+        Self::Transposed(transposed)
+    }
+}
+
 /// A copy of some rows in the order in which one back end multiplies them.
 pub(crate) struct Arranged {
-    bytes: Scratch,
-    /// The count, width, full rows and indent.
-    shape: [usize; 4],
+    bytes: Buffer,
+    /// The count, width and indent.
+    shape: [usize; 3],
 }
 
 impl Arranged {
     pub(super) fn new<'a>(rows: Rows<'a>, pieces: impl Iterator<Item = &'a [u8]> + Clone) -> Self {
-        let mut bytes = Scratch::secret(pieces.clone().map(<[u8]>::len).sum(), 0);
+        let mut bytes = Buffer::zeroed(pieces.clone().map(<[u8]>::len).sum());
         let mut start = 0;
         for piece in pieces {
             bytes[start..][..piece.len()].copy_from_slice(piece);
@@ -133,19 +154,18 @@ impl Arranged {
         }
         Self {
             bytes,
-            shape: [rows.count, rows.width, rows.full, rows.indent],
+            shape: [rows.count, rows.width, rows.indent],
         }
     }
 
     pub(crate) fn rows(&self) -> Rows<'_> {
-        let [count, width, full, indent] = self.shape;
+        let [count, width, indent] = self.shape;
         // The stride only has to keep the arithmetic on it from overflowing.
         Rows {
             bytes: &self.bytes,
             count,
             width,
             stride: count * indent,
-            full,
             indent,
             arranged: true,
         }

@@ -12,11 +12,14 @@ mod portable;
 mod tests;
 mod word;
 
-pub(crate) use matrix::{Arranged, Rows, Scalars};
+pub(crate) use matrix::{Arranged, Rows, Scalars, Transposed};
 pub(crate) use word::{WORD, Word};
 
+use core::mem::MaybeUninit;
+
 use super::Backend;
-use matrix::MAX_ELEMENTS;
+use super::buffer::assume_written;
+use matrix::{MAX_ELEMENTS, Matrix};
 
 /// More tables than the longest signature has. A power of two needs no bounds checks.
 const MAX_TABLES: usize = 1024;
@@ -118,39 +121,50 @@ impl Kernels {
         }
     }
 
-    /// For each vector a, sets a row of `sums` to the sum over i of a(i) times row i of `rows`.
+    /// For each vector a, adds to a row of `sums` the sum over i of a(i) times row i of `matrix`.
     /// The rows of `sums` start `stride` bytes apart.
-    pub(crate) fn multiply(
+    pub(crate) fn multiply_add<'a>(
         self,
         sums: &mut [u8],
         stride: usize,
         scalars: Scalars<'_>,
-        rows: Rows<'_>,
+        matrix: impl Into<Matrix<'a>>,
     ) {
+        let matrix = matrix.into();
         match self.0 {
-            Backend::Portable => {
-                sums.chunks_mut(stride)
-                    .take(scalars.vectors())
-                    .for_each(|sum| sum[..rows.width].fill(0));
-                portable::multiply_add(sums, stride, scalars, rows);
-            }
+            Backend::Portable => portable::multiply_add(sums, stride, scalars, matrix),
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(cpu) => avx2::multiply::<false>(cpu, sums, stride, scalars, rows),
+            Backend::Avx2(cpu) => avx2::multiply_add(cpu, sums, stride, scalars, matrix),
         }
     }
 
-    /// Like [`Kernels::multiply`], but adds to `sums`.
-    pub(crate) fn multiply_add(
+    /// Like [`Kernels::multiply_add`] with sums that start as zeros, but does not write those first.
+    /// `room` has exactly `stride` bytes for each vector.
+    pub(crate) fn multiply<'a>(
         self,
-        sums: &mut [u8],
+        room: &'a mut [MaybeUninit<u8>],
         stride: usize,
         scalars: Scalars<'_>,
         rows: Rows<'_>,
-    ) {
+    ) -> &'a mut [u8] {
+        assert!(room.len() == scalars.vectors() * stride);
         match self.0 {
-            Backend::Portable => portable::multiply_add(sums, stride, scalars, rows),
+            Backend::Portable => {
+                room.fill(MaybeUninit::new(0));
+                // SAFETY: it was just filled.
+                let sums = unsafe { assume_written(room) };
+                portable::multiply_add(sums, stride, scalars, rows.into());
+                sums
+            }
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(cpu) => avx2::multiply::<true>(cpu, sums, stride, scalars, rows),
+            Backend::Avx2(cpu) => {
+                for row in room.chunks_exact_mut(stride) {
+                    row[rows.width..].fill(MaybeUninit::new(0));
+                }
+                avx2::multiply(cpu, room, stride, scalars, rows);
+                // SAFETY: the kernel writes the first `width` bytes of each row.
+                unsafe { assume_written(room) }
+            }
         }
     }
 

@@ -2,13 +2,14 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use proptest::collection::vec as vec_of;
 use proptest::prelude::*;
 
 use super::{Kernels, Rows, Scalars};
-use crate::backend::{Backend, Scratch};
+use crate::backend::{Backend, Buffer};
 
 fn all_kernels() -> impl Iterator<Item = Kernels> {
     Backend::available().map(Kernels)
@@ -25,11 +26,21 @@ fn times_both(scalar: u8, byte: u8) -> u8 {
     times(scalar, byte & 15) | times(scalar, byte >> 4) << 4
 }
 
+fn add_times(sums: &mut [u8], scalar: u8, bytes: &[u8]) {
+    for (sum, &byte) in sums.iter_mut().zip(bytes) {
+        *sum ^= times_both(scalar, byte);
+    }
+}
+
+fn elements(seed: u64, len: usize) -> Vec<u8> {
+    noise(seed, len).iter().map(|byte| byte & 15).collect()
+}
+
 fn noise(seed: u64, len: usize) -> Vec<u8> {
     let key = u128::from(seed).to_le_bytes();
-    let mut room = Scratch::public(0, Kernels::keystream_room(len));
+    let mut room = Buffer::with_room(0, 0, Kernels::keystream_room(len));
     Kernels(Backend::Portable)
-        .keystream(&key, &key, len, room.split().1)
+        .keystream(&key, &key, 0..len, room.split().1)
         .into()
 }
 
@@ -79,9 +90,18 @@ fn keystream_is_aes_of_the_iv_xor_the_index() {
     };
     let expected: Vec<u8> = (0..1 << 16).flat_map(block).collect();
     for kernels in all_kernels() {
-        for len in [0, 1, 255, 257, 4097, 1 << 20] {
-            let mut room = Scratch::public(0, Kernels::keystream_room(len));
-            assert!(*kernels.keystream(&key, &iv, len, room.split().1) == expected[..len]);
+        for bytes in [
+            0..0,
+            0..1,
+            0..255,
+            255..257,
+            3839..4097,
+            5000..20_000,
+            0..1 << 20,
+        ] {
+            let mut room = Buffer::with_room(0, 0, Kernels::keystream_room(bytes.len()));
+            let stream = kernels.keystream(&key, &iv, bytes.clone(), room.split().1);
+            assert!(*stream == expected[bytes]);
         }
     }
 }
@@ -96,33 +116,62 @@ proptest! {
 
     #[test]
     fn products_with_a_triangle(
-        seed: u64, vectors in 1..=18usize, side in 1..=100usize, entry_len in 32..=72usize,
-        end in 0..100usize, width in 1..=18usize,
+        seed: u64, vectors in 1..=18usize, side in 1..=60usize, entry_len in 32..=72usize,
+        count in 0..100usize,
     ) {
-        let end = side - end % side;
-        let columns = end.saturating_sub(width)..end;
+        let count = side - count % side;
         let matrix = noise(seed, side * (side + 1) / 2 * entry_len);
-        let elements: Vec<u8> = noise(!seed, vectors * side).iter().map(|byte| byte & 15).collect();
-        let stride = columns.len() * entry_len + 5;
+        let (elements, stride) = (elements(!seed, vectors * side), side * entry_len + 5);
         let before = noise(seed ^ 1, vectors * stride);
 
-        let mut expected = before.clone();
-        let upper = (0..side).flat_map(|i| (i..side).map(move |j| (i, j)));
-        for ((i, j), entry) in upper.zip(matrix.chunks(entry_len)).filter(|((_, j), _)| columns.contains(j)) {
-            for (sums, vector) in expected.chunks_mut(stride).zip(elements.chunks(side)) {
-                let sums = &mut sums[(j - columns.start) * entry_len..];
-                sums.iter_mut().zip(entry).for_each(|(sum, &byte)| *sum ^= times_both(vector[i], byte));
+        let mut product = vec![0; before.len()];
+        let upper = (0..count).flat_map(|i| (i..side).map(move |j| (i, j)));
+        for ((i, j), entry) in upper.zip(matrix.chunks(entry_len)) {
+            for (sums, vector) in product.chunks_mut(stride).zip(elements.chunks(side)) {
+                add_times(&mut sums[j * entry_len..], vector[i], entry);
             }
         }
         for kernels in all_kernels() {
             let mut tables = vec![0; Scalars::tables_len(vectors, side)];
             let scalars = kernels.prepare(&mut tables, Rows::dense(&elements, vectors, side));
-            let rows = Rows::triangle(&matrix, side, &columns, entry_len);
+            let rows = Rows::triangle(&matrix, count, side, entry_len);
             for rows in [rows, kernels.arrange(rows).rows()] {
                 let mut sums = before.clone();
                 kernels.multiply_add(&mut sums, stride, scalars, rows);
-                prop_assert!(sums == expected, "{kernels:?}");
+                kernels.add(&mut sums, &before);
+                prop_assert!(sums == product, "{kernels:?}");
+                let mut room = Vec::from_iter(before.iter().copied().map(MaybeUninit::new));
+                prop_assert!(*kernels.multiply(&mut room, stride, scalars, rows) == product, "{kernels:?}");
             }
+        }
+    }
+
+    #[test]
+    fn products_with_a_transpose(
+        seed: u64, vectors in 1..=18usize, height in 1..=12usize, columns in 1..=100usize,
+        entry_len in 32..=72usize, gap in 0..40usize, has_addend: bool,
+    ) {
+        let (row_len, width) = (columns * entry_len, height * entry_len);
+        let (matrix, addend) = (noise(seed, height * (row_len + gap)), noise(seed ^ 2, columns * width));
+        let (elements, stride) = (elements(!seed, vectors * columns), width + gap);
+        let before = noise(seed ^ 1, vectors * stride);
+
+        let mut expected = before.clone();
+        for (sums, vector) in expected.chunks_mut(stride).zip(elements.chunks(columns)) {
+            for (j, &scalar) in vector.iter().enumerate() {
+                for (sum, row) in sums.chunks_mut(entry_len).zip(matrix.chunks(row_len + gap)) {
+                    add_times(sum, scalar, &row[j * entry_len..][..entry_len]);
+                }
+                add_times(sums, scalar * u8::from(has_addend), &addend[j * width..][..width]);
+            }
+        }
+        for kernels in all_kernels() {
+            let mut tables = vec![0; Scalars::tables_len(vectors, columns)];
+            let scalars = kernels.prepare(&mut tables, Rows::dense(&elements, vectors, columns));
+            let transposed = Rows::strided(&matrix, height, row_len, row_len + gap).transposed(entry_len);
+            let mut sums = before.clone();
+            kernels.multiply_add(&mut sums, stride, scalars, if has_addend { transposed.plus(&addend) } else { transposed });
+            prop_assert!(sums == expected, "{kernels:?}");
         }
     }
 

@@ -39,19 +39,6 @@ impl Word {
         Self(from_fn(|i| early.0[i] >> 4 | late.0[i] << 4))
     }
 
-    /// A mask of the first `len` bytes. The length is public.
-    #[inline(always)]
-    pub(super) fn first_bytes(len: usize) -> Self {
-        static MASKS: [[u8; WORD]; 2] = [[0xff; WORD], [0; WORD]];
-        Self::load(&MASKS.as_flattened()[WORD.saturating_sub(len)..])
-    }
-
-    /// Takes the bits of `ones` where this mask is set, and those of `zeros` elsewhere.
-    #[inline(always)]
-    pub(super) fn select(self, ones: Self, zeros: Self) -> Self {
-        Self(from_fn(|i| ones.0[i] & self.0[i] | zeros.0[i] & !self.0[i]))
-    }
-
     #[inline(always)]
     pub(crate) fn times_x(self) -> Self {
         Self(from_fn(|i| times_x(self.0[i])))

@@ -7,10 +7,10 @@ use core::arch::{asm, x86_64::*};
 use core::mem::{MaybeUninit, transmute};
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::memory::{Plain, cast};
 use super::tiles::Tile;
 use super::{Job, Vector};
 use crate::backend::Avx2;
+use crate::backend::buffer::{Plain, cast};
 
 pub(super) fn run<J: Job>(_proof: Avx2, job: J) -> J::Output {
     Ymm::kernel(|| job.run::<Ymm>())

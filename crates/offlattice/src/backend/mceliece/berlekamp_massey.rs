@@ -4,9 +4,9 @@
 //! there to be read. Round r needs only the 2t − r − 1 later coefficients of the product and r + 1
 //! of Λ, so the two share one register of 2t lanes that moves down a lane each round.
 
-use super::memory::Plain;
 use super::sliced::{Sliced, below, sum_of_products};
 use super::{Buffer, Field, Vector, cast, cast_mut, mask};
+use crate::backend::buffer::Plain;
 
 /// Finds the shortest linear recurrence that the first 2t `sums` obey, and returns its length.
 ///

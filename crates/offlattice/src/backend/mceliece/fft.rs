@@ -10,9 +10,9 @@ use core::iter::successors;
 
 use once_cell::race::OnceBox;
 
-use super::memory::Plain;
 use super::sliced::{Sliced, mul, slice, sum_of_products};
 use super::{Buffer, Field, Vector, Word, cast, cast_mut};
+use crate::backend::buffer::Plain;
 
 /// No polynomial has more than 2^10 coefficients, since t² ≤ 12n.
 const MAX_DEPTH: usize = 10;

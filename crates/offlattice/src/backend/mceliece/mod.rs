@@ -8,7 +8,6 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 pub(crate) mod mask;
-mod memory;
 mod portable;
 
 #[forbid(unsafe_code)]
@@ -32,8 +31,8 @@ pub(crate) mod tiles;
 #[forbid(unsafe_code)]
 mod vector;
 
+pub(crate) use super::buffer::{Buffer, cast, cast_mut};
 pub(crate) use field::Field;
-pub(crate) use memory::{Buffer, cast, cast_mut};
 pub(crate) use portable::Word;
 pub(crate) use vector::{Vector, for_pairs};
 

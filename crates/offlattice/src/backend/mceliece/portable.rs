@@ -3,9 +3,9 @@
 use core::array::from_fn;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::memory::{Plain, cast};
 use super::tiles::Tile;
 use super::{Vector, mask};
+use crate::backend::buffer::{Plain, cast};
 
 /// The portable vector, and the form in which keys and tables store any vector.
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! Bit-sliced arithmetic on 256 field elements at a time.
 
-use super::memory::Plain;
 use super::vector::transpose;
 use super::{Buffer, Field, Vector, cast, cast_mut};
+use crate::backend::buffer::Plain;
 
 /// 256 elements. Vector b, a *plane*, has bit b of each; the planes from m up are zero.
 pub(crate) type Sliced<V> = [V; Field::MAX_BITS];

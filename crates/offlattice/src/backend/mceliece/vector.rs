@@ -2,8 +2,8 @@
 
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use super::memory::Plain;
 use super::tiles::Tile;
+use crate::backend::buffer::Plain;
 
 /// 256 bits, numbered as in a little-endian byte string, which is also how they lie in memory.
 ///

@@ -23,19 +23,7 @@ pub(crate) use field::Field;
 pub(crate) use lookup::{Operation, OrbitTable, Symbols};
 pub(crate) use map::{Map, Shape};
 
-/// Runs `operation`, then wipes `DEPTH` bytes of stack, where it may have spilled secrets.
-#[inline]
-pub(crate) fn wiping<const DEPTH: usize, R>(operation: impl FnOnce() -> R) -> R {
-    #[inline(never)]
-    fn in_own_frame<R>(operation: impl FnOnce() -> R) -> R {
-        operation()
-    }
-    let result = in_own_frame(operation);
-    zeroize::zeroize_stack::<DEPTH>();
-    result
-}
-
-/// `Zeroize` would write one element at a time.
+/// Overwrites `secret` with zeros. `Zeroize` would write one element at a time.
 pub(crate) fn wipe<T: Copy + Default>(secret: &mut [T]) {
     secret.fill(T::default());
     zeroize::optimization_barrier(secret);

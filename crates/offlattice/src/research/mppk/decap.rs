@@ -7,7 +7,7 @@ use super::params::SEGMENT_LEN;
 use super::ring::{self, Residue, Ring};
 use super::{Message, SharedSecret, check_element, shared_secret};
 use crate::backend::research::mask;
-use crate::research::reveal;
+use crate::backend::{Public, reveal};
 use crate::{Error, Result};
 
 /// Coefficients, constant term first.
@@ -35,7 +35,7 @@ impl Trapdoor {
             1 => solve_linear(&equations),
             _ => solve_quadratic(&equations),
         };
-        if !reveal(found) {
+        if !reveal(found, Public::Outcome) {
             return Err(Error::DecryptionFailed);
         }
         Ok(shared_secret(&message))

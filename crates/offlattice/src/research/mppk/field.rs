@@ -4,7 +4,8 @@ use core::array::from_fn;
 use core::ops::{Add, Mul, Neg, Sub};
 
 use crate::backend::research::mask;
-use crate::research::{reveal, stream::Stream};
+use crate::backend::{Public, reveal};
+use crate::research::stream::Stream;
 
 /// The length of an element.
 pub(super) const LEN: usize = 8;
@@ -32,7 +33,7 @@ impl Element {
     pub(super) fn draw(stream: &mut Stream) -> Self {
         loop {
             let word = u64::from_le_bytes(stream.array());
-            if reveal(is_unit(word)) {
+            if reveal(is_unit(word), Public::Discarded) {
                 return Self(word);
             }
         }

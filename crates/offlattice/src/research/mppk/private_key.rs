@@ -11,10 +11,10 @@ use super::field::{self, Element};
 use super::params::{MAX_NOISE, MAX_PRIVATE_KEY_LEN};
 use super::ring::{self, Ring};
 use super::{Params, PublicKey, STACK, SharedSecret};
-use crate::backend::declassify;
-use crate::backend::research::{wipe, wiping};
+use crate::backend::research::wipe;
+use crate::backend::{Public, declassify, reveal, wiping_stack};
+use crate::research::SEED_LEN;
 use crate::research::stream::{Stream, random_seed};
-use crate::research::{SEED_LEN, reveal};
 use crate::{Error, Result};
 
 /// The polynomials f and h, the modulus t and the units R0 and Rn. They are wiped when dropped.
@@ -55,7 +55,7 @@ impl PrivateKey {
                 bytes: [0; _],
             },
         });
-        wiping::<STACK, _>(|| match bytes.try_into() {
+        wiping_stack::<STACK, _>(|| match bytes.try_into() {
             Ok(seed) => {
                 parts.grow(seed);
                 Ok(())
@@ -91,7 +91,7 @@ impl PrivateKey {
     /// sets notice almost no changes, and give an unrelated secret instead.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret> {
         Error::check_length("ciphertext", ciphertext, self.params().ciphertext_len())?;
-        wiping::<STACK, _>(|| self.0.trapdoor.decapsulate(ciphertext.as_chunks().0))
+        wiping_stack::<STACK, _>(|| self.0.trapdoor.decapsulate(ciphertext.as_chunks().0))
     }
 }
 
@@ -104,7 +104,7 @@ impl Parts {
             for polynomial in &mut pair {
                 polynomial[..=lambda].fill_with(|| Element::draw(&mut stream));
             }
-            if reveal(resultant(lambda, pair).value()) {
+            if reveal(resultant(lambda, pair).value(), Public::Discarded) {
                 break pair;
             }
         };
@@ -121,7 +121,7 @@ impl Parts {
             let [t, units @ ..] = numbers.map(|bytes| ring::read(&bytes));
             let ring = Ring::new(t);
             let (divisors, exist) = ring.divisors(units);
-            if reveal(exist) {
+            if reveal(exist, Public::Discarded) {
                 break (numbers, ring, units, divisors);
             }
         };
@@ -145,7 +145,7 @@ impl Parts {
                 ring::write(ring.multiply([element.value()], unit), entry);
             }
         }
-        declassify(&mut public.bytes);
+        declassify(&mut public.bytes, Public::Key);
 
         let (elements, rest) = self.bytes.split_at_mut(2 * (lambda + 1) * field::LEN);
         let coefficients = f[..=lambda].iter().chain(&h[..=lambda]);
@@ -177,7 +177,10 @@ impl Parts {
             valid &= field::is_unit(word);
             *coefficient = Element::new(word);
         }
-        if !reveal(valid & resultant(lambda, pair).nonzero()) {
+        if !reveal(
+            valid & resultant(lambda, pair).nonzero(),
+            Public::WellFormed,
+        ) {
             return Err(Error::InvalidKey(
                 "the private polynomials share a root, or have a coefficient out of range",
             ));
@@ -185,13 +188,16 @@ impl Parts {
         let [t, r0, rn] =
             core::array::from_fn(|i| ring::read(&numbers[i * ring::LEN..][..ring::LEN]));
         let ring = Ring::new(t);
-        if !reveal(t[0] & t[2] >> 7 & ring.holds(r0) & ring.holds(rn)) {
+        if !reveal(
+            t[0] & t[2] >> 7 & ring.holds(r0) & ring.holds(rn),
+            Public::WellFormed,
+        ) {
             return Err(Error::InvalidKey(
                 "the modulus of the private key is even, or too small",
             ));
         }
         let (divisors, exist) = ring.divisors([r0, rn]);
-        if !reveal(exist) {
+        if !reveal(exist, Public::WellFormed) {
             return Err(Error::InvalidKey(
                 "a factor of the private key has no inverse",
             ));

@@ -8,7 +8,7 @@ use rand_core::TryCryptoRng;
 use super::field::{self, Element};
 use super::params::{MAX_NOISE, MAX_PUBLIC_KEY_LEN, SEGMENT_LEN};
 use super::{Message, Params, STACK, SharedSecret, check_element, ring, shared_secret};
-use crate::backend::{declassify, research::wiping};
+use crate::backend::{Public, declassify, wiping_stack};
 use crate::research::stream::{Stream, random_seed};
 use crate::{Error, Result};
 
@@ -63,7 +63,7 @@ impl PublicKey {
     }
 
     pub(super) fn encapsulate_into(&self, seed: &[u8], ciphertext: &mut [u8]) -> SharedSecret {
-        wiping::<STACK, _>(|| {
+        wiping_stack::<STACK, _>(|| {
             let mut stream = Stream::new("MPPK encapsulation", seed);
             let message: Message = core::array::from_fn(|_| Element::draw(&mut stream));
             for (i, segment) in ciphertext.as_chunks_mut().0.iter_mut().enumerate() {
@@ -76,7 +76,7 @@ impl PublicKey {
                 noise.fill_with(|| Element::draw(&mut stream));
                 self.encrypt(element, noise, segment);
             }
-            declassify(ciphertext);
+            declassify(ciphertext, Public::Ciphertext);
             shared_secret(&message)
         })
     }

@@ -9,8 +9,8 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 use super::trapdoor::{self, Trapdoor};
 use super::{BITS, Block, PUBLIC_SHAPE};
 use crate::Result;
-use crate::backend::Backend;
-use crate::backend::research::{Bits, wiping};
+use crate::backend::research::Bits;
+use crate::backend::{Backend, wiping_stack};
 use crate::research::SEED_LEN;
 use crate::research::public_map::PublicMap;
 use crate::research::stream::{Seed, random_seed};
@@ -61,7 +61,7 @@ impl PrivateKey {
 
     /// Takes a seed, or the [`PRIVATE_KEY_LEN`](super::PRIVATE_KEY_LEN) bytes of a full key.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        wiping::<KEY_STACK, _>(|| {
+        wiping_stack::<KEY_STACK, _>(|| {
             let seed = bytes.try_into().ok().map(Seed::new);
             let bytes = match seed {
                 Some(_) => trapdoor::expand(bytes),
@@ -88,12 +88,12 @@ impl PrivateKey {
 
     /// Computes the public key, anew on each call.
     pub fn public_key(&self) -> PublicKey {
-        wiping::<KEY_STACK, _>(|| PublicKey(self.trapdoor.public_map(Backend::current())))
+        wiping_stack::<KEY_STACK, _>(|| PublicKey(self.trapdoor.public_map(Backend::current())))
     }
 
     /// Decrypts a block, in constant time. Every block is a ciphertext.
     pub fn decrypt(&self, ciphertext: &Block) -> Block {
-        wiping::<1024, _>(|| {
+        wiping_stack::<1024, _>(|| {
             let block = Bits::read(ciphertext, 0, BITS);
             self.trapdoor.decrypt(Backend::current(), block).to_bytes()
         })

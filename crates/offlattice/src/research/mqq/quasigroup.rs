@@ -5,7 +5,8 @@ use core::array::from_fn;
 use zeroize::Zeroizing;
 
 use crate::backend::research::{Bits, Operation, Symbols, mask};
-use crate::research::{reveal, stream::Stream};
+use crate::backend::{Public, reveal};
+use crate::research::stream::Stream;
 
 /// An operation's 32 columns: entry a of column y is a ∘ y.
 pub(super) type Table = Zeroizing<[Symbols; 32]>;
@@ -140,7 +141,7 @@ fn is_invertible<const N: usize>(mut rows: [u8; N]) -> bool {
             *later ^= row & mask::nonzero((*later & pivot).into()) as u8;
         }
     }
-    reveal(independent)
+    reveal(independent, Public::Discarded)
 }
 
 /// Cuts 160 bits into symbols.

@@ -5,7 +5,7 @@ use core::fmt;
 use shake::{ExtendableOutput, Shake256, Update};
 
 use super::{BLOCK_LEN, Block, PrivateKey, PublicKey};
-use crate::backend::declassify;
+use crate::backend::{Public, declassify};
 use crate::{Error, Result};
 
 /// Hashes a message that comes in pieces.
@@ -64,7 +64,7 @@ impl PrivateKey {
     /// Signs the message that a [`Hasher`] has taken.
     pub fn sign_digest(&self, digest: &Block) -> Signature {
         let mut block = self.decrypt(digest);
-        declassify(&mut block);
+        declassify(&mut block, Public::Signature);
         Signature(block)
     }
 }

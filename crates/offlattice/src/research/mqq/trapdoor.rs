@@ -7,9 +7,9 @@ use zeroize::Zeroizing;
 
 use super::quasigroup::{self, Table, Type, join, split};
 use super::{BITS, BLOCK_LEN, NAME, PRIVATE_KEY_LEN, PUBLIC_SHAPE, SCHEDULE, dobbertin};
-use crate::backend::Backend;
 use crate::backend::research::{Batch, Bits, Map, Operation, Shape, Symbols};
-use crate::research::{linear, public_map::PublicMap, reveal, stream::Stream};
+use crate::backend::{Backend, Public, reveal};
+use crate::research::{linear, public_map::PublicMap, stream::Stream};
 use crate::{Error, Result};
 
 const MATRIX_LEN: usize = BITS * BLOCK_LEN;
@@ -82,7 +82,7 @@ impl Trapdoor {
         for (index, table) in bytes[2 * MATRIX_LEN..].chunks(32 * BLOCK_LEN).enumerate() {
             let division = Table::new(from_fn(|y| split(Bits::read(table, y * BITS, BITS))));
             let (product, fault) = quasigroup::product_of(&division, type_of(index));
-            if reveal(fault) {
+            if reveal(fault, Public::WellFormed) {
                 return Err(Error::InvalidKey(
                     "a table of the private key is not the division of a quadratic quasigroup",
                 ));

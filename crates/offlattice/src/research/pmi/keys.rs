@@ -8,8 +8,8 @@ use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use super::Params;
 use super::trapdoor::{self, Trapdoor};
-use crate::backend::Backend;
-use crate::backend::research::{Bits, wiping};
+use crate::backend::research::Bits;
+use crate::backend::{Backend, wiping_stack};
 use crate::research::public_map::PublicMap;
 use crate::research::stream::{Seed, random_seed};
 use crate::research::{SEED_LEN, has_spare_bits};
@@ -78,7 +78,7 @@ impl PrivateKey {
 
     /// Takes a seed, or the [`Params::private_key_len`] bytes of a full key.
     pub fn from_bytes(params: &'static Params, bytes: &[u8]) -> Result<Self> {
-        wiping::<STACK, _>(|| {
+        wiping_stack::<STACK, _>(|| {
             let seed = bytes.try_into().ok().map(Seed::new);
             let bytes = match seed {
                 Some(_) => trapdoor::expand(params, bytes),
@@ -112,7 +112,7 @@ impl PrivateKey {
     pub fn public_key(&self) -> PublicKey {
         PublicKey {
             params: self.params(),
-            map: wiping::<STACK, _>(|| self.trapdoor.public_map(Backend::current())),
+            map: wiping_stack::<STACK, _>(|| self.trapdoor.public_map(Backend::current())),
         }
     }
 
@@ -136,7 +136,7 @@ impl PrivateKey {
             return Err(Error::InvalidCiphertext("a spare bit of the block is set"));
         }
         let block = Bits::read(ciphertext, 0, bits);
-        Ok(wiping::<STACK, _>(|| {
+        Ok(wiping_stack::<STACK, _>(|| {
             self.trapdoor.decrypt(Backend::current(), block)
         }))
     }

@@ -15,7 +15,12 @@
 mod keys;
 mod params;
 mod power;
+#[cfg(feature = "internals")]
+mod roots;
 mod trapdoor;
 
 pub use keys::{PrivateKey, PublicKey};
 pub use params::{Params, Step};
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub use roots::Roots;

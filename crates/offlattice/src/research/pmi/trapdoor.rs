@@ -6,7 +6,7 @@ use zeroize::Zeroizing;
 
 use super::{Params, power};
 use crate::backend::research::{Batch, BatchMap, Bits, Map, mask};
-use crate::backend::{Backend, declassify};
+use crate::backend::{Backend, Public, declassify};
 use crate::research::{has_spare_bits, linear, public_map::PublicMap, stream::Stream};
 use crate::{Error, Result};
 
@@ -88,7 +88,7 @@ impl Trapdoor {
             passed | (!mask::nonzero(miss) & 1) << guess
         });
         let mut count = passed.count_ones() as usize;
-        declassify(&mut count);
+        declassify(&mut count, Public::Outcome);
 
         // An invalid block takes the same steps as a valid one.
         let mut plaintexts = Vec::with_capacity(count.max(1));

@@ -17,14 +17,18 @@ pub(in crate::backend::mayo) fn keystream(
     cpu: Avx2,
     key: [u8; 16],
     iv: [u8; 16],
+    first: usize,
     batches: &mut [Batch],
 ) {
-    assert!(batches.len() <= 256 * PERIOD, "the counter has two bytes");
+    assert!(
+        first + batches.len() <= 256 * PERIOD,
+        "the counter has two bytes"
+    );
     match cpu.vaes() {
         // SAFETY: the token proves VAES, AVX2 and AES-NI.
-        Some(_) => unsafe { in_pairs(&expand_key(key, iv), batches) },
+        Some(_) => unsafe { in_pairs(&expand_key(key, iv), first, batches) },
         // SAFETY: the token proves AVX2 and AES-NI.
-        None => unsafe { singly(&expand_key(key, iv), batches) },
+        None => unsafe { singly(&expand_key(key, iv), first, batches) },
     }
 }
 
@@ -33,7 +37,7 @@ macro_rules! counter_mode {
     ($name:ident, $features:literal, $blocks:literal, $spread:expr, $first:expr,
         $add:ident, $xor:ident, $round:ident, $last_round:ident, $store:ident) => {
         #[target_feature(enable = $features)]
-        fn $name(narrow_keys: &[__m128i; 11], batches: &mut [Batch]) {
+        fn $name(narrow_keys: &[__m128i; 11], mut first: usize, mut batches: &mut [Batch]) {
             let counter = |last_word: usize| $spread(_mm_set_epi32(last_word as i32, 0, 0, 0));
             let key = |round: usize| $spread(narrow_keys[round]);
             let two_rounds = |blocks| $round($round($xor(blocks, key(0)), key(1)), key(2));
@@ -44,7 +48,12 @@ macro_rules! counter_mode {
                 *state = two_rounds(next);
                 next = $add(next, counter($blocks << 24));
             }
-            for (high, period) in batches.chunks_mut(PERIOD).enumerate() {
+            while !batches.is_empty() {
+                let (high, low) = (first / PERIOD, first % PERIOD);
+                let period;
+                (period, batches) = batches.split_at_mut(batches.len().min(PERIOD - low));
+                first += period.len();
+                let states = &states[low * 2 / $blocks..];
                 let correction = $xor(two_rounds(counter(high << 16)), two_rounds(counter(0)));
                 let groups = period
                     .as_flattened_mut()

@@ -5,13 +5,15 @@ mod multiply;
 mod solve;
 mod strips;
 mod tables;
+mod walk;
 
 use core::arch::x86_64::*;
+use core::mem::MaybeUninit;
 
 pub(super) use aes::keystream;
 pub(super) use strips::pieces;
 
-use super::{Rows, Scalars, WORD};
+use super::{Matrix, Rows, Scalars, Transposed, WORD};
 use crate::backend::Avx2;
 
 #[inline(always)]
@@ -29,15 +31,27 @@ pub(super) fn prepare(_: Avx2, tables: &mut [u8], pairs: &[u8]) {
     unsafe { tables::prepare(tables, pairs) }
 }
 
-pub(super) fn multiply<const ADD: bool>(
+pub(super) fn multiply_add(
     _: Avx2,
     sums: &mut [u8],
     stride: usize,
     scalars: Scalars<'_>,
+    matrix: Matrix<'_>,
+) {
+    // SAFETY: the token proves AVX2, and the sums are initialised.
+    unsafe { multiply::multiply::<true>(sums, stride, scalars, matrix) }
+}
+
+pub(super) fn multiply(
+    _: Avx2,
+    room: &mut [MaybeUninit<u8>],
+    stride: usize,
+    scalars: Scalars<'_>,
     rows: Rows<'_>,
 ) {
-    // SAFETY: the token proves AVX2.
-    unsafe { multiply::multiply::<ADD>(sums, stride, scalars, rows) }
+    let sums = core::ptr::from_mut(room) as *mut [u8];
+    // SAFETY: the token proves AVX2, and the room can be written.
+    unsafe { multiply::multiply::<false>(sums, stride, scalars, rows.into()) }
 }
 
 pub(super) fn solve(_: Avx2, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {

@@ -1,35 +1,25 @@
-//! Scalar vectors times a matrix, one strip of 32 bytes at a time, from the bottom row up.
+//! Scalar vectors times a matrix, one strip of 32 bytes at a time.
 
-use core::arch::asm;
 use core::arch::x86_64::*;
+use core::ptr::null;
 
 use super::strips::strips;
-use super::{Rows, Scalars, WORD, load, splat, store};
+use super::walk::{JOINED, JOINED_PLUS, MAX_PAIRS, PLAIN, Sums, Walk, sum_strip};
+use super::{Matrix, Rows, Scalars, Transposed, WORD, load, splat};
 use crate::backend::mayo::matrix::TABLE;
 
-/// A pair of vectors takes two registers for its sums.
-const MAX_PAIRS: usize = 6;
-
-/// For each pair of vectors, the sum of its products with low nibbles and that with high nibbles.
-type Sums = [[__m256i; 2]; MAX_PAIRS];
-
+/// # Safety
+///
+/// `sums` must be writable, and with `ADD` also initialised.
 #[target_feature(enable = "avx2")]
-pub(super) fn multiply<const ADD: bool>(
-    sums: &mut [u8],
+pub(super) unsafe fn multiply<const ADD: bool>(
+    sums: *mut [u8],
     stride: usize,
     scalars: Scalars<'_>,
-    rows: Rows<'_>,
+    matrix: Matrix<'_>,
 ) {
-    /// A strip that spans more than this overflows the processor's nearest cache of page addresses.
-    const REACH: usize = 44 << 12;
-
-    let parts = rows.origin(rows.count - 1).div_ceil(REACH);
-    if parts > 1 && rows.full > 1 && !rows.arranged {
-        let (top, rest) = rows.split((rows.count / parts).min(rows.full - 1));
-        multiply::<ADD>(sums, stride, scalars, top);
-        return multiply::<true>(sums, stride, scalars.skip(top.count), rest);
-    }
-    let pairs = scalars.pairs();
+    let ([_, width], pairs) = (matrix.shape(), scalars.pairs());
+    assert!(width >= WORD && sums.len() >= (scalars.vectors() - 1) * stride + width);
     let per_pass = pairs.div_ceil(pairs.div_ceil(MAX_PAIRS));
     for first in (0..pairs).step_by(per_pass) {
         let pass = match per_pass.min(pairs - first) {
@@ -40,204 +30,171 @@ pub(super) fn multiply<const ADD: bool>(
             5 => pass::<ADD, 5>,
             _ => pass::<ADD, MAX_PAIRS>,
         };
-        pass(
-            &mut sums[2 * first * stride..],
-            stride,
-            scalars,
-            first,
-            rows,
-        );
+        // SAFETY: the assertion covers the row of each vector.
+        unsafe {
+            pass(
+                sums.cast::<u8>().add(2 * first * stride),
+                stride,
+                scalars,
+                first,
+                matrix,
+            )
+        };
     }
 }
 
-/// Does the work of `PAIRS` pairs of vectors, from pair `first` on.
+/// Does the work of `PAIRS` pairs of vectors, from pair `first` on, whose rows are at `sums`.
 #[target_feature(enable = "avx2")]
-fn pass<const ADD: bool, const PAIRS: usize>(
-    sums: &mut [u8],
+unsafe fn pass<const ADD: bool, const PAIRS: usize>(
+    sums: *mut u8,
     stride: usize,
     scalars: Scalars<'_>,
     first: usize,
-    rows: Rows<'_>,
+    matrix: Matrix<'_>,
 ) {
-    let Rows {
-        bytes,
-        count,
-        width,
-        indent,
-        ..
-    } = rows;
-    let (tables, pairs) = (scalars.tables(count), scalars.pairs());
+    let [count, _] = matrix.shape();
     let vectors = (scalars.vectors() - 2 * first).min(2 * PAIRS);
-    assert!(first + PAIRS <= pairs && vectors >= 2 * PAIRS - 1);
-    assert!(width >= WORD && sums.len() >= (vectors - 1) * stride + width);
+    assert!(first + PAIRS <= scalars.pairs() && vectors >= 2 * PAIRS - 1);
+    let mut pass = Pass::<ADD, PAIRS> {
+        sums,
+        stride,
+        is_odd: vectors < 2 * PAIRS,
+        walk: Walk {
+            rows: count - 1,
+            data: null(),
+            step: 0,
+            indent: 0,
+            other: null(),
+            mask: null(),
+            addend: null(),
+            addend_step: 0,
+            tables: scalars.tables(count)[first..].as_ptr(),
+            table_step: scalars.pairs() * TABLE,
+        },
+    };
+    // SAFETY: the caller vouches for the sums, and each of the `count` rows has all its tables.
+    unsafe {
+        match matrix {
+            Matrix::Rows(rows) => pass.over_rows(rows),
+            Matrix::Transposed(matrix) if ADD => pass.over_transposed(matrix),
+            Matrix::Transposed(_) => unreachable!("transposes are only ever added"),
+        }
+    }
+}
 
-    let mut rest = bytes;
-    for strip in strips(rows) {
-        let (at, height) = (strip.at, strip.bottom + 1);
-        let (data, step, indent) = if rows.arranged {
-            let data;
-            (data, rest) = rest.split_at(height * WORD);
-            (data.as_ptr(), WORD.wrapping_neg(), 0)
+/// The methods need `sums` and the tables of `walk` to fit their matrix, of at least a word's width.
+struct Pass<const ADD: bool, const PAIRS: usize> {
+    sums: *mut u8,
+    stride: usize,
+    /// Whether the last pair has only one vector.
+    is_odd: bool,
+    walk: Walk,
+}
+
+impl<const ADD: bool, const PAIRS: usize> Pass<ADD, PAIRS> {
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn over_rows(&mut self, rows: Rows<'_>) {
+        let mut walk = self.walk;
+        (walk.step, walk.indent) = if rows.arranged {
+            (WORD, 0)
         } else {
-            (
-                bytes.as_ptr().wrapping_add(strip.origin + at),
-                strip.step,
-                indent,
-            )
+            (rows.stride, rows.indent)
         };
-        let walk = Walk {
-            rows: height,
-            data,
-            step,
-            indent,
-            tables: tables.as_ptr().wrapping_add(strip.bottom * pairs + first),
-            table_step: pairs * TABLE,
-        };
-        // SAFETY: the walk visits the words just split off, or else byte `at` of rows `bottom` to 0,
-        // where all of `Rows` lies within `bytes` and at + 32 <= width. Each of the `count` rows
-        // has `pairs` tables, and first + PAIRS <= pairs.
-        let mut products = unsafe {
-            let lowest = clear_front(
-                _mm256_loadu_si256(data.cast()),
-                strip.zeros.saturating_sub(at),
-            );
-            sum_strip::<PAIRS>(lowest, walk)
-        };
-        if ADD && strip.overlap > 0 {
+        let mut next = rows.bytes.as_ptr();
+        for strip in strips(rows) {
+            let lowest;
+            walk.rows = strip.bottom;
+            if rows.arranged {
+                (walk.data, lowest) = (next, next.wrapping_add(strip.bottom * WORD));
+                next = lowest.wrapping_add(WORD);
+            } else {
+                walk.data = next.wrapping_add(strip.at);
+                lowest = walk.data.wrapping_add(strip.origin);
+            }
+            _mm_prefetch::<_MM_HINT_T0>(lowest.wrapping_add(3 * WORD).cast());
+            let mask = load(tail_mask(strip.zeros.saturating_sub(strip.at).min(WORD)));
+            // SAFETY: these are the words of a strip of `rows`, all of which lie within its bytes.
+            // Arranged ones were made from the same strips. And at + 32 <= width.
+            unsafe {
+                let lowest = _mm256_and_si256(_mm256_loadu_si256(lowest.cast()), mask);
+                self.add(
+                    sum_strip::<PLAIN, PAIRS>(walk, lowest),
+                    strip.at,
+                    strip.overlap,
+                );
+            }
+        }
+    }
+
+    /// A word of a row of the transpose is the end of one entry and the start of the one below it.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn over_transposed(&mut self, matrix: Transposed<'_>) {
+        let Transposed {
+            rows, entry_len, ..
+        } = matrix;
+        let (mut walk, width) = (self.walk, rows.count * entry_len);
+        (walk.step, walk.addend_step) = (entry_len, width);
+        let (mut row, mut offset) = (0, 0);
+        for start in (0..width).step_by(WORD) {
+            let at = start.min(width - WORD);
+            offset -= start - at;
+            let straddles = offset + WORD > entry_len;
+            let mask = tail_mask((entry_len - offset).min(WORD));
+            let first = &rows.bytes[row * rows.stride + offset..];
+            let second = &first[usize::from(straddles) * (rows.stride - entry_len)..];
+            let last = walk.rows * entry_len;
+            let mut lowest =
+                _mm256_blendv_epi8(load(&first[last..]), load(&second[last..]), load(mask));
+            (walk.data, walk.other, walk.mask) = (first.as_ptr(), second.as_ptr(), mask.as_ptr());
+            // SAFETY: the walk visits words that lie before those of the lowest row, which were in
+            // bounds, and at + 32 <= width.
+            unsafe {
+                let products = if let Some(addend) = matrix.addend {
+                    walk.addend = addend[at..].as_ptr();
+                    lowest = _mm256_xor_si256(lowest, load(&addend[walk.rows * width + at..]));
+                    sum_strip::<JOINED_PLUS, PAIRS>(walk, lowest)
+                } else if straddles {
+                    sum_strip::<JOINED, PAIRS>(walk, lowest)
+                } else {
+                    sum_strip::<PLAIN, PAIRS>(walk, lowest)
+                };
+                self.add(products, at, start - at);
+            }
+            offset += WORD;
+            if offset >= entry_len {
+                (row, offset) = (row + 1, offset - entry_len);
+            }
+        }
+    }
+
+    /// Stores a strip's products from byte `at` on, or adds all but their first `overlap` bytes.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn add(&mut self, mut products: Sums, at: usize, overlap: usize) {
+        if ADD && overlap > 0 {
             for sum in products[..PAIRS].as_flattened_mut() {
-                *sum = clear_front(*sum, strip.overlap);
+                *sum = _mm256_and_si256(*sum, load(tail_mask(overlap)));
             }
         }
         for (pair, &[low, high]) in products[..PAIRS].iter().enumerate() {
             for (vector, product) in (2 * pair..).zip(separate(low, high)) {
-                if vector < vectors {
-                    let start = vector * stride + at;
-                    // SAFETY: vector < vectors and at + 32 <= width, so the assertion covers this.
-                    let sum = unsafe { sums.get_unchecked_mut(start..start + WORD) };
-                    store(
-                        sum,
+                if vector < 2 * PAIRS - 1 || !self.is_odd {
+                    // SAFETY: the vector exists, and the caller keeps the strip within its row.
+                    unsafe {
+                        let sum = self.sums.add(vector * self.stride + at).cast::<__m256i>();
                         if ADD {
-                            _mm256_xor_si256(load(sum), product)
+                            _mm_prefetch::<_MM_HINT_T0>(sum.wrapping_add(2).cast());
+                            sum.write_unaligned(_mm256_xor_si256(sum.read_unaligned(), product));
                         } else {
-                            product
-                        },
-                    );
+                            sum.write_unaligned(product);
+                        }
+                    }
                 }
             }
         }
     }
-}
-
-/// The way up a strip.
-struct Walk {
-    rows: usize,
-    /// The strip's bytes in the lowest row.
-    data: *const u8,
-    /// The distance back to the next row, which grows by `indent` each time.
-    step: usize,
-    indent: usize,
-    /// The first table of the lowest row.
-    tables: *const [u8; TABLE],
-    table_step: usize,
-}
-
-/// Sums the products in a strip, with `lowest` in place of the bytes of its lowest row.
-/// More than half of all time is spent here. It is assembly because six pairs need every register,
-/// which makes the compiler spill sums, and because the compiler would turn the multiplication into
-/// a shift, which competes with the shuffles for their two ports.
-///
-/// # Safety
-///
-/// For each of its rows, of which there is at least one, the walk must reach 32 readable bytes and
-/// `PAIRS` readable tables.
-#[inline]
-#[target_feature(enable = "avx2")]
-unsafe fn sum_strip<const PAIRS: usize>(lowest: __m256i, walk: Walk) -> Sums {
-    /// The nibble mask, and the factor whose high product is a shift down by four bits.
-    #[repr(align(64))]
-    struct Constants(#[expect(dead_code, reason = "read by the assembly")] [[u16; 16]; 2]);
-    static CONSTANTS: Constants = Constants([[0x0f0f; 16], [1 << 12; 16]]);
-
-    macro_rules! pair {
-        ($pair:literal, $low:literal, $high:literal) => {
-            concat!(
-                ".if {pairs} > ",
-                $pair,
-                "\n",
-                "vbroadcasti128 ymm14, [{tables} + 16 * ",
-                $pair,
-                "]\n",
-                "vpshufb ymm15, ymm14, ymm12\n",
-                "vpshufb ymm14, ymm14, ymm13\n",
-                "vpxor ",
-                $low,
-                ", ",
-                $low,
-                ", ymm15\n",
-                "vpxor ",
-                $high,
-                ", ",
-                $high,
-                ", ymm14\n",
-                ".endif"
-            )
-        };
-    }
-
-    let mut strip = [[_mm256_setzero_si256(); 2]; MAX_PAIRS];
-    // SAFETY: the loop reads what the caller vouches for and `CONSTANTS`, and writes no memory.
-    unsafe {
-        asm!(
-                ".if {pairs} < 6",
-                "vmovdqa ymm10, [{constants}]",
-                "vmovdqa ymm11, [{constants} + 32]",
-                ".endif",
-
-                "jmp 3f",
-        ".p2align 6",
-        "2:",
-        "sub {data}, {step}",
-        "add {step}, {indent}",
-        "sub {tables}, {table_step}",
-        "vmovdqu ymm12, [{data}]",
-        "3:",
-        "prefetcht0 [{data} + 96]",
-                ".if {pairs} < 6",
-                "vpmulhuw ymm13, ymm12, ymm11",
-                "vpand ymm12, ymm12, ymm10",
-                "vpand ymm13, ymm13, ymm10",
-                ".else",
-                "vpmulhuw ymm13, ymm12, [{constants} + 32]",
-                "vpand ymm12, ymm12, [{constants}]",
-                "vpand ymm13, ymm13, [{constants}]",
-                ".endif",
-                pair!(0, "ymm0", "ymm1"),
-                pair!(1, "ymm2", "ymm3"),
-                pair!(2, "ymm4", "ymm5"),
-                pair!(3, "ymm6", "ymm7"),
-                pair!(4, "ymm8", "ymm9"),
-                pair!(5, "ymm10", "ymm11"),
-                "dec {rows}",
-                "jnz 2b",
-                pairs = const PAIRS,
-                constants = in(reg) &raw const CONSTANTS,
-                rows = inout(reg) walk.rows => _,
-        data = inout(reg) walk.data => _,
-        step = inout(reg) walk.step => _,
-        indent = in(reg) walk.indent,
-        tables = inout(reg) walk.tables => _,
-        table_step = in(reg) walk.table_step,
-                inout("ymm0") strip[0][0], inout("ymm1") strip[0][1],
-                inout("ymm2") strip[1][0], inout("ymm3") strip[1][1],
-                inout("ymm4") strip[2][0], inout("ymm5") strip[2][1],
-                inout("ymm6") strip[3][0], inout("ymm7") strip[3][1],
-                inout("ymm8") strip[4][0], inout("ymm9") strip[4][1],
-                inout("ymm10") strip[5][0], inout("ymm11") strip[5][1],
-                inout("ymm12") lowest => _, out("ymm13") _, out("ymm14") _, out("ymm15") _,
-                options(nostack, readonly),
-            );
-    }
-    strip
 }
 
 /// Turns a pair's sums by nibble of the data into its sums by vector.
@@ -254,10 +211,11 @@ fn separate(low: __m256i, high: __m256i) -> [__m256i; 2] {
     ]
 }
 
-/// Clears the first `len` bytes.
+/// A word with ones in all but its first `len` bytes.
 #[inline]
-#[target_feature(enable = "avx2")]
-fn clear_front(data: __m256i, len: usize) -> __m256i {
-    static MASKS: [[u8; WORD]; 2] = [[0; WORD], [0xff; WORD]];
-    _mm256_and_si256(data, load(&MASKS.as_flattened()[WORD - len..]))
+fn tail_mask(len: usize) -> &'static [u8] {
+    #[repr(align(64))]
+    struct Masks([[u8; WORD]; 2]);
+    static MASKS: Masks = Masks([[0; WORD], [0xff; WORD]]);
+    &MASKS.0.as_flattened()[WORD - len..]
 }

@@ -9,14 +9,15 @@ use aes::cipher::{Array, BlockCipherEncrypt, KeyInit};
 
 pub(super) use solve::solve;
 
-use super::keystream::{Batch, assume_written};
+use super::keystream::{BATCH, Batch};
 use super::matrix::TABLE;
 use super::word::times_x;
-use super::{Rows, Scalars};
+use super::{Matrix, Rows, Scalars, Transposed};
+use crate::backend::buffer::assume_written;
 
-pub(super) fn keystream(key: [u8; 16], iv: [u8; 16], batches: &mut [Batch]) {
+pub(super) fn keystream(key: [u8; 16], iv: [u8; 16], first: usize, batches: &mut [Batch]) {
     let (cipher, iv) = (Aes128Enc::new(&key.into()), u128::from_be_bytes(iv));
-    let mut indices = 0..;
+    let mut indices = (first * BATCH / 16) as u128..;
     // A few batches at a time stay in the level 1 cache.
     for batches in batches.chunks_mut(32) {
         let blocks = batches.as_flattened_mut().as_chunks_mut().0;
@@ -24,7 +25,7 @@ pub(super) fn keystream(key: [u8; 16], iv: [u8; 16], batches: &mut [Batch]) {
             *block = u128::to_be_bytes(iv ^ index).map(MaybeUninit::new);
         }
         // SAFETY: a batch is a whole number of blocks, and each block was just written.
-        let bytes = unsafe { assume_written(batches) };
+        let bytes = unsafe { assume_written(batches.as_flattened_mut()) };
         cipher.encrypt_blocks(Array::cast_slice_from_core_mut(bytes.as_chunks_mut().0));
     }
 }
@@ -40,7 +41,46 @@ pub(super) fn prepare(tables: &mut [u8], pairs: &[u8]) {
     core::hint::black_box(tables);
 }
 
-pub(super) fn multiply_add(sums: &mut [u8], stride: usize, scalars: Scalars<'_>, rows: Rows<'_>) {
+pub(super) fn multiply_add(
+    sums: &mut [u8],
+    stride: usize,
+    scalars: Scalars<'_>,
+    matrix: Matrix<'_>,
+) {
+    /// More than the bytes in o or k m-vectors.
+    const MAX_WIDTH: usize = 1024;
+
+    let Transposed {
+        rows,
+        entry_len,
+        addend,
+    } = match matrix {
+        Matrix::Rows(rows) => return multiply_rows(sums, stride, scalars, rows),
+        Matrix::Transposed(transposed) => transposed,
+    };
+    let [count, width] = matrix.shape();
+    let gathered = &mut [0; MAX_WIDTH][..width];
+    for i in 0..count {
+        for (entry, row) in gathered.chunks_exact_mut(entry_len).zip(rows.iter()) {
+            entry.copy_from_slice(&row[i * entry_len..][..entry_len]);
+        }
+        if let Some(addend) = addend {
+            let addend = &addend[i * width..][..width];
+            gathered
+                .iter_mut()
+                .zip(addend)
+                .for_each(|(sum, byte)| *sum ^= byte);
+        }
+        multiply_rows(
+            sums,
+            stride,
+            scalars.skip(i),
+            Rows::dense(gathered, 1, width),
+        );
+    }
+}
+
+fn multiply_rows(sums: &mut [u8], stride: usize, scalars: Scalars<'_>, rows: Rows<'_>) {
     /// A row is multiplied by x, x^2 and x^3 in pieces of this many limbs.
     const PIECE: usize = 64;
 

@@ -1,0 +1,203 @@
+//! Heap buffers that are wiped when dropped, and views of one plain type as another.
+
+use alloc::boxed::Box;
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+use core::ops::{Deref, DerefMut};
+use core::slice;
+
+const CACHE_LINE: usize = 64;
+
+/// A type that is nothing but its bytes.
+///
+/// # Safety
+///
+/// It has no padding, and every bit pattern is a value.
+pub(crate) unsafe trait Plain: Copy {
+    const ZERO: Self;
+}
+
+macro_rules! plain_integers {
+    ($($integer:ty),*) => {$(
+        // SAFETY: an integer has no padding, and every bit pattern is a value.
+        unsafe impl Plain for $integer {
+            const ZERO: Self = 0;
+        }
+    )*};
+}
+plain_integers!(u8, u16, u32, u64, u128);
+
+// SAFETY: an array adds no padding to its elements.
+unsafe impl<T: Plain, const N: usize> Plain for [T; N] {
+    const ZERO: Self = [T::ZERO; N];
+}
+
+/// The same memory as whole values of another type, whose alignment must be no stricter.
+#[inline(always)]
+pub(crate) fn cast<A: Plain, B: Plain>(values: &[A]) -> &[B] {
+    const { assert!(align_of::<B>() <= align_of::<A>()) };
+    // SAFETY: the result is aligned and lies within `values`, and both types are `Plain`.
+    unsafe { slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values) / size_of::<B>()) }
+}
+
+/// Like [`cast`], for writing.
+#[inline(always)]
+pub(crate) fn cast_mut<A: Plain, B: Plain>(values: &mut [A]) -> &mut [B] {
+    const { assert!(align_of::<B>() <= align_of::<A>()) };
+    let len = size_of_val(values) / size_of::<B>();
+    // SAFETY: as in `cast`, and the result takes over the exclusive borrow.
+    unsafe { slice::from_raw_parts_mut(values.as_mut_ptr().cast(), len) }
+}
+
+/// A slice on the heap that starts on a cache line, never moves, and is wiped when dropped.
+pub(crate) struct Buffer<T: Plain = u8> {
+    /// From `start` on: `len` initialised values, then any room.
+    block: Box<[MaybeUninit<u8>]>,
+    start: usize,
+    len: usize,
+    /// The bytes from `start` on that are wiped.
+    secret_len: usize,
+    values: PhantomData<T>,
+}
+
+impl<T: Plain> Buffer<T> {
+    pub(crate) fn zeroed(len: usize) -> Self {
+        Self::allocate(len, 0).filled(&[])
+    }
+
+    pub(crate) fn from_slice(values: &[T]) -> Self {
+        Self::padded(cast(values), values.len())
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_fn(len: usize, mut value: impl FnMut(usize) -> T) -> Self {
+        let mut buffer = Self::zeroed(len);
+        for (i, slot) in buffer.iter_mut().enumerate() {
+            *slot = value(i);
+        }
+        buffer
+    }
+
+    /// `len` values that start with `bytes` and go on with zeros.
+    pub(crate) fn padded(bytes: &[u8], len: usize) -> Self {
+        Self::allocate(len, 0).filled(bytes)
+    }
+
+    /// The values do not exist until [`Self::filled`] has run.
+    fn allocate(len: usize, room: usize) -> Self {
+        const { assert!(align_of::<T>() <= CACHE_LINE) };
+        let secret_len = len
+            .checked_mul(size_of::<T>())
+            .expect("a buffer fits in memory");
+        // glibc gives back the top of its heap beyond 128 KiB, unless it has seen one block that
+        // large. Just short of that size, every call would pay for page faults.
+        let block = Box::new_uninit_slice(match CACHE_LINE + secret_len + room {
+            0x1_8000..0x2_0000 => 0x2_1000,
+            size => size,
+        });
+        let start = block.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        Self {
+            block,
+            start,
+            len,
+            secret_len,
+            values: PhantomData,
+        }
+    }
+
+    fn filled(mut self, bytes: &[u8]) -> Self {
+        let (front, back) = self.block[self.start..][..self.secret_len].split_at_mut(bytes.len());
+        for (place, &byte) in front.iter_mut().zip(bytes) {
+            place.write(byte);
+        }
+        back.fill(MaybeUninit::new(0));
+        self
+    }
+}
+
+/// An operation takes one buffer and [`carve`]s it up. Many separate allocations would make the
+/// allocator return pages to the system, and fault them in again, on every call.
+impl Buffer {
+    /// `len` zeros, then room that is not initialised: `secret` bytes that are wiped too, and
+    /// `public` bytes that are not.
+    pub(crate) fn with_room(len: usize, secret: usize, public: usize) -> Self {
+        let mut buffer = Self::allocate(len, secret + public).filled(&[]);
+        buffer.secret_len += secret;
+        buffer
+    }
+
+    /// Declares that nothing in the buffer is secret after all.
+    pub(crate) fn spare_wiping(&mut self) {
+        self.secret_len = 0;
+    }
+
+    /// The bytes and the room after them.
+    pub(crate) fn split(&mut self) -> (&mut [u8], &mut [MaybeUninit<u8>]) {
+        let (bytes, room) = self.block[self.start..].split_at_mut(self.len);
+        // SAFETY: the first `len` bytes are initialised.
+        (unsafe { assume_written(bytes) }, room)
+    }
+}
+
+/// Views room as bytes.
+///
+/// # Safety
+///
+/// Every byte must have been written.
+pub(super) unsafe fn assume_written(room: &mut [MaybeUninit<u8>]) -> &mut [u8] {
+    // SAFETY: the layouts agree, and the caller vouches for the contents.
+    unsafe { slice::from_raw_parts_mut(room.as_mut_ptr().cast(), room.len()) }
+}
+
+/// The bytes that [`carve`] needs for `layout`.
+pub(crate) fn carved_len<const N: usize>(layout: [usize; N]) -> usize {
+    layout
+        .iter()
+        .map(|len| len.next_multiple_of(CACHE_LINE))
+        .sum()
+}
+
+/// Cuts buffers of the lengths in `layout` from `bytes`, a whole number of cache lines apart.
+pub(crate) fn carve<T, const N: usize>(mut bytes: &mut [T], layout: [usize; N]) -> [&mut [T]; N] {
+    layout.map(|len| {
+        let (buffer, rest) =
+            core::mem::take(&mut bytes).split_at_mut(len.next_multiple_of(CACHE_LINE));
+        bytes = rest;
+        &mut buffer[..len]
+    })
+}
+
+impl<T: Plain> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: `len` initialised values lie at `start`, which is aligned, and `T` is `Plain`.
+        unsafe { slice::from_raw_parts(self.block.as_ptr().add(self.start).cast(), self.len) }
+    }
+}
+
+impl<T: Plain> DerefMut for Buffer<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`.
+        unsafe {
+            slice::from_raw_parts_mut(self.block.as_mut_ptr().add(self.start).cast(), self.len)
+        }
+    }
+}
+
+impl<T: Plain> Clone for Buffer<T> {
+    fn clone(&self) -> Self {
+        Self::from_slice(self)
+    }
+}
+
+impl<T: Plain> Drop for Buffer<T> {
+    fn drop(&mut self) {
+        // `Zeroize` would write one byte at a time.
+        let secret = &mut self.block[self.start..][..self.secret_len];
+        secret.fill(MaybeUninit::new(0));
+        zeroize::optimization_barrier(secret);
+    }
+}

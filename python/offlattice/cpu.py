@@ -52,7 +52,6 @@ class _Mayo:
 class _MayoPrivate:
     def __init__(self, entry: Entry, seed: bytes) -> None:
         self._key = _native.MayoSigner(entry.name, seed)
-        self._randomizer_bytes = entry.seed_bytes
 
     def private_bytes(self) -> bytes:
         return self._key.private_bytes()
@@ -61,8 +60,10 @@ class _MayoPrivate:
         return self._key.public_bytes()
 
     def sign(self, message: Message, rng: Rng, /) -> bytes:
-        pieces = message if type(message) is bytes else chunks(message)
-        return self._key.sign(pieces, rng(self._randomizer_bytes))
+        return self._key.sign(message if type(message) is bytes else chunks(message), rng, False)
+
+    def sign_checked(self, message: Message, rng: Rng, /) -> bytes:
+        return self._key.sign(chunks(message), rng, True)
 
 
 class _MayoPublic:

@@ -13,7 +13,7 @@ engine usable.
 """
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Protocol, TypeAlias, cast
+from typing import TYPE_CHECKING, Protocol, TypeAlias, cast, runtime_checkable
 
 from offlattice.errors import InputError
 
@@ -76,6 +76,14 @@ class Signer(PrivateHandle, Protocol):
 
     def sign(self, message: Message, rng: Rng, /) -> bytes:
         """Sign with one request to `rng`, for MAYO's randomizer. May raise `SigningFailed`."""
+
+
+@runtime_checkable
+class CheckingSigner(Protocol):
+    """A signer that can verify its own signatures."""
+
+    def sign_checked(self, message: Message, rng: Rng, /) -> bytes:
+        """Sign as `Signer` does, but raise `SigningFailed` if the signature does not verify."""
 
 
 class Decapsulator(PrivateHandle, Protocol):

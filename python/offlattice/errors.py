@@ -1,6 +1,5 @@
 """Everything that offlattice raises. A message is one line that names the cause and the mend."""
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 
@@ -21,7 +20,7 @@ class InvalidSignature(CheckFailed):
 
 
 class SigningFailed(CheckFailed):
-    """Every signing attempt that the scheme allows has failed."""
+    """Every signing attempt that the scheme allows has failed, or a fault was caught."""
 
 
 class DecryptionFailed(CheckFailed):
@@ -31,9 +30,9 @@ class DecryptionFailed(CheckFailed):
 class UndecryptableBlock(DecryptionFailed):
     """A block has no plaintext, or several. The message holds none of them."""
 
-    def __init__(self, message: str, blocks: Mapping[int, tuple[bytes, ...]] | None = None) -> None:
+    def __init__(self, message: str, blocks: dict[int, tuple[bytes, ...]] | None = None) -> None:
         super().__init__(message)
-        self.blocks = dict(blocks or {})
+        self.blocks = blocks or {}
         """The candidates of every block that failed, by the block's number from 0."""
 
     @property

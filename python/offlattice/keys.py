@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 from offlattice import _native, blocks, catalogue
 from offlattice.catalogue import Entry, Kind, Status
 from offlattice.engine import (
+    CheckingSigner,
     Decapsulator,
     Decryptor,
     Encapsulator,
@@ -203,12 +204,23 @@ class PrivateKey:
             self._public = self._scheme.public_key(self._handle.public_bytes())
         return self._public
 
-    def sign(self, message: Message, *, rng: Rng | None = None) -> bytes:
-        """Sign bytes, or what is left to read of a binary file, with one request to `rng`."""
+    def sign(self, message: Message, *, rng: Rng | None = None, verify: bool = False) -> bytes:
+        """Sign bytes, or what is left to read of a binary file, with one request to `rng`.
+
+        With `verify`, a signature that a fault has spoiled is withheld, and raises `SigningFailed`.
+        """
         if not self._scheme._entry.signature_bytes:  # as in `verify`
             self._scheme._require(Kind.SIGNATURE, "sign")
         signer: Signer = self._handle  # type: ignore[assignment]
-        return signer.sign(message, _checked(rng))
+        draw = os.urandom if rng is None else _native.CheckedRng(rng)  # `_checked`, without a call
+        if not verify:
+            return signer.sign(message, draw)
+        if not isinstance(signer, CheckingSigner):
+            raise UnsupportedOperation(
+                f"this key of {self._scheme} cannot verify after signing; "
+                "sign without that, and verify with the public key"
+            )
+        return signer.sign_checked(message, draw)
 
     def decapsulate(self, ciphertext: "Buffer") -> bytes:
         """Return the secret in a ciphertext.
@@ -260,17 +272,4 @@ def as_bytes(value: "Buffer", what: str) -> bytes:
 
 
 def _checked(rng: Rng | None) -> Rng:
-    if rng is None:
-        return os.urandom
-    if not callable(rng):
-        raise InputError("rng must be a function that returns n bytes, as os.urandom does")
-
-    def draw(size: int) -> bytes:
-        data = rng(size)
-        if type(data) is not bytes:
-            data = as_bytes(data, "the result of rng")
-        if len(data) != size:
-            raise InputError(f"rng({size}) must return {size} bytes, not {len(data)}")
-        return data
-
-    return draw
+    return os.urandom if rng is None else _native.CheckedRng(rng)

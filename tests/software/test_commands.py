@@ -89,7 +89,7 @@ BAD = [
     ("keygen mayo1 -o c --engine rtl --set lanes=99", 2, "lanes"),
     ("keygen mayo1 -o c --engine rtl --set operations=verify", 2, "operations=verify"),
     ("kat mayo1 --engine rtl --set operations=verify", 2, "operations=verify"),
-    ("keygen mayo1 -o c --engine gpu", 2, "--engine"),
+    ("keygen mayo1 -o c --engine gpu", 2, "unknown engine 'gpu'"),
     ("keygen mayo1", 2, "--output"),
     ("sign file -k a.key", 2, "file.sig already exists"),
     ("sign file -k a.key -o file --force", 2, "is an input"),

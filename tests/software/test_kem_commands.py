@@ -122,14 +122,14 @@ def test_bad_input_gets_one_line_and_no_secret(cli, sent, line, words):
 
 def test_list(cli):
     rows = [row for row in json.loads(cli("list", "--json").succeeded()) if row["kind"] == "kem"]
-    assert [row["status"] for row in rows] == ["weakened"] * 20 + ["research"] * 3
+    assert [row["status"] for row in rows] == ["weakened"] * 20 + ["research"] * 3 + ["broken"] * 9
     sizes = {
         row["name"]: [row[f"{part}_bytes"] for part in ("public_key", "private_key", "ciphertext")]
         for row in rows
     }
     assert sizes["mceliece348864"] == [261120, 6492, 96]
     assert sizes["mceliece6960119pcf"] == [1047319, 13948, 226]
-    assert list(sizes)[20:] == [
+    assert list(sizes)[20:23] == [
         f"niederreiter-{numbers}" for numbers in ("11-50-2048", "13-119-6960", "13-128-8192")
     ]
 

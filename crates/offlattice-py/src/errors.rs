@@ -29,6 +29,7 @@ pub fn to_python(error: Error) -> PyErr {
         }
         Error::Unsupported(_) => UnsupportedOperation::new_err(message),
         Error::AttemptsExhausted => SigningFailed::new_err(message),
+        Error::Fault => SigningFailed::new_err(format!("{message}; load the key again")),
         _ => InputError::new_err(message),
     }
 }

@@ -25,6 +25,7 @@ mod _native {
         mayo::{MayoParameters, MayoSigner, MayoVerifier, mayo_sets},
         mceliece::{McElieceDecapsulator, McElieceEncapsulator, McElieceParameters, mceliece_sets},
         mppk::{MppkDecapsulator, MppkEncapsulator, MppkParameters, mppk_sets},
+        rng::CheckedRng,
     };
 
     #[pymodule_export]

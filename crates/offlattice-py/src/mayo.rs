@@ -7,6 +7,7 @@ use offlattice::mayo::{Digest, Hasher, Params, PrivateKey, PublicKey};
 use pyo3::{prelude::*, types::PyBytes};
 
 use crate::errors::to_python;
+use crate::rng::draw;
 
 #[pyclass(frozen, module = "offlattice._native")]
 pub struct MayoParameters(&'static Params);
@@ -151,9 +152,17 @@ impl MayoSigner {
     fn sign<'py>(
         &self,
         message: &Bound<'py, PyAny>,
-        randomizer: &[u8],
+        rng: &Bound<'py, PyAny>,
+        verify: bool,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let sign = |digest: &Digest| self.0.sign_digest_with_randomizer(digest, randomizer);
+        let drawn = draw(rng, self.0.params().seed_len())?;
+        let (key, randomizer) = (&self.0, drawn.as_bytes());
+        let sign = |digest: &Digest| match verify {
+            false => key.sign_digest_with_randomizer(digest, randomizer),
+            true => key
+                .checked()
+                .sign_digest_with_randomizer(digest, randomizer),
+        };
         let signature = with_digest(self.0.params(), message, sign)?.map_err(to_python)?;
         Ok(PyBytes::new(message.py(), signature.as_bytes()))
     }

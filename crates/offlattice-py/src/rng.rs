@@ -1,11 +1,70 @@
-//! A Python function as the crate's random number generator.
+//! A caller's Python function as a source of random bytes.
 
 use std::fmt;
 
 use offlattice::rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyMemoryView};
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::errors::InputError;
+
+/// Wraps `rng` so that `rng(n)` gives exactly n `bytes` or raises. The same in Python would take
+/// most of the two microseconds that a call from Python may add.
+#[pyclass(frozen, module = "offlattice._native")]
+pub struct CheckedRng(Py<PyAny>);
+
+#[pymethods]
+impl CheckedRng {
+    #[new]
+    fn new(rng: Bound<'_, PyAny>) -> PyResult<Self> {
+        if !rng.is_callable() {
+            return Err(InputError::new_err(
+                "rng must be a function that returns n bytes, as os.urandom does",
+            ));
+        }
+        Ok(Self(rng.unbind()))
+    }
+
+    fn __call__<'py>(&self, py: Python<'py>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+        draw(self.0.bind(py), size)
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.0)
+    }
+}
+
+/// Makes one request to `rng`, and checks the answer.
+pub fn draw<'py>(rng: &Bound<'py, PyAny>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+    if let Ok(checked) = rng.cast_exact::<CheckedRng>() {
+        return checked.get().__call__(rng.py(), size);
+    }
+    let drawn = match rng.call1((size,))?.cast_into_exact::<PyBytes>() {
+        Ok(bytes) => bytes,
+        Err(other) => to_bytes(&other.into_inner())?,
+    };
+    match drawn.as_bytes().len() {
+        len if len == size => Ok(drawn),
+        len => Err(InputError::new_err(format!(
+            "rng({size}) must return {size} bytes, not {len}"
+        ))),
+    }
+}
+
+fn to_bytes<'py>(drawn: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
+    match PyMemoryView::from(drawn) {
+        Ok(view) => Ok(view.call_method0("tobytes")?.cast_into()?),
+        Err(error) if error.is_instance_of::<PyTypeError>(drawn.py()) => {
+            let kind = drawn.get_type().name()?;
+            Err(InputError::new_err(format!(
+                "the result of rng must be bytes, not {kind}"
+            )))
+        }
+        Err(error) => Err(error),
+    }
+}
 
 /// Calls `rng(n)` once for each request, and holds the GIL only for that call.
 pub struct Callback {
@@ -27,12 +86,7 @@ impl Callback {
     }
 
     fn draw(&self, py: Python<'_>, bytes: &mut [u8]) -> PyResult<()> {
-        let drawn = self.function.bind(py).call1((bytes.len(),))?;
-        let drawn: &[u8] = drawn.extract()?;
-        if drawn.len() != bytes.len() {
-            return Err(InputError::new_err("rng(n) must return n bytes"));
-        }
-        bytes.copy_from_slice(drawn);
+        bytes.copy_from_slice(draw(self.function.bind(py), bytes.len())?.as_bytes());
         Ok(())
     }
 }

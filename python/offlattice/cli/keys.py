@@ -84,6 +84,10 @@ def sign(
             show_default="FILE.sig, or - if FILE is -",
         ),
     ] = None,
+    checked: Annotated[
+        bool,
+        typer.Option("--verify", help="Verify the signature, and write none that a fault spoiled."),
+    ] = False,
     scheme: SchemeOption = None,
     engine: EngineOption = EngineName.CPU,
     preset: PresetOption = None,
@@ -101,7 +105,7 @@ def sign(
         with operands.key_file(key_path) as data:
             options = operands.engine_options(engine, preset, settings, insecure)
             key = api.load_private_key(data, scheme=scheme, **options)
-        signature = key.sign(message)
+        signature = key.sign(message, verify=checked)
     operands.write(operands.Result(output, signature), force=force, inputs=inputs)
 
 

@@ -1,0 +1,138 @@
+"""Secrets in the bindings: a fault is caught, and nothing is printed or left in memory."""
+
+import ctypes
+import hashlib
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import offlattice
+from offlattice import _native
+
+SEED = bytes(range(100, 124))
+
+
+def flip_a_bit_of_the_seed(signer):
+    """A fault in memory. The signer holds its seed as a pointer and a length, side by side."""
+    words = list((ctypes.c_size_t * (signer.__sizeof__() // 8)).from_address(id(signer)))
+    seed = (ctypes.c_ubyte * len(SEED)).from_address(words[words.index(len(SEED), 2) - 1])
+    assert bytes(seed) == SEED
+    seed[5] ^= 1
+
+
+@pytest.fixture
+def faulty_signers(monkeypatch):
+    """Each signer suffers the fault after it has computed its public key."""
+    real = _native.MayoSigner
+
+    def make(name, seed):
+        signer = real(name, seed)
+        signer.public_bytes()
+        flip_a_bit_of_the_seed(signer)
+        return signer
+
+    return lambda: monkeypatch.setattr(_native, "MayoSigner", make)
+
+
+def test_a_checked_signature_is_the_same_signature():
+    key = offlattice.scheme("mayo1").from_seed(SEED)
+    expected = key.sign(b"firmware", rng=bytes)
+    for message in (b"firmware", bytearray(b"firmware"), io.BytesIO(b"firmware")):
+        assert key.sign(message, rng=bytes, verify=True) == expected
+
+
+def test_a_spoiled_signature_is_withheld(faulty_signers):
+    faulty_signers()
+    key = offlattice.scheme("mayo1").from_seed(SEED)
+    with pytest.raises(offlattice.InvalidSignature):
+        key.public_key().verify(key.sign(b"firmware"), b"firmware")
+    for message in (b"firmware", io.BytesIO(b"firmware")):
+        with pytest.raises(offlattice.SigningFailed, match="withheld"):
+            key.sign(message, verify=True)
+
+
+def test_a_scheme_that_cannot_check_says_so():
+    key = offlattice.scheme("mqq160", insecure=True).from_seed(bytes(32))
+    with pytest.raises(offlattice.UnsupportedOperation, match="verify"):
+        key.sign(b"firmware", verify=True)
+
+
+def test_the_command_writes_no_spoiled_signature(cli, faulty_signers):
+    Path("file").write_bytes(b"firmware")
+    cli("keygen", "mayo1", "-o", "k", "--seed", SEED.hex()).succeeded()
+    cli("sign", "file", "-k", "k.key", "--verify").succeeded()
+    cli("verify", "file", "-k", "k.pub").succeeded()
+    faulty_signers()
+    cli("sign", "file", "-k", "k.key", "-o", "bad", "--verify").failed(1, "withheld")
+    assert not Path("bad").exists()
+
+
+@pytest.mark.parametrize("name", ["mayo1", "mceliece348864f"])
+def test_no_object_of_a_key_prints_its_secret(name):
+    scheme = offlattice.scheme(name)
+    key = scheme.from_seed(b"S" * scheme.seed_size)
+    handle = key._handle
+    start = key.private_bytes_raw()[:8]
+    for holder in (key, handle, handle._key):
+        text = f"{holder!r} {holder}"
+        assert start.hex() not in text and repr(start)[2:-1] not in text
+
+
+SCAN = """
+import ctypes, gc, sys
+import offlattice
+
+name, seed_hex, *inverted = sys.argv[1:]
+INVERT = bytes(range(255, -1, -1))
+
+def found():
+    # The patterns stay inverted, or the search would find its own copy of them.
+    counts = [0] * len(inverted)
+    for line in open("/proc/self/maps").readlines():
+        span, mode, *_ = line.split()
+        start, end = (int(edge, 16) for edge in span.split("-"))
+        if mode.startswith("rw"):
+            for at in range(start, end, len(window)):
+                size = min(len(window), end - at)
+                memory.seek(at)
+                memory.readinto(memoryview(window)[:size])
+                flipped = window.translate(INVERT)
+                ctypes.memset(address, 0, len(window))
+                counts = [n + flipped.count(bytes.fromhex(p)) for n, p in zip(counts, inverted)]
+                ctypes.memset((ctypes.c_char * 1).from_buffer(flipped), 0, len(flipped))
+    return min(counts), max(counts)
+
+memory = open("/proc/self/mem", "rb", buffering=0)
+window = bytearray(1 << 16)
+address = (ctypes.c_char * 1).from_buffer(window)
+key = offlattice.scheme(name).from_seed(bytes.fromhex(seed_hex))
+for _ in range(3):
+    if key.scheme.kind == "signature":
+        key.sign(b"", verify=True)
+    else:
+        key.decapsulate(key.public_key().encapsulate()[1])
+print(found()[0])
+del key
+gc.collect()
+print(found()[1])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("name", ["mayo1", "mceliece348864f"])
+def test_a_deleted_key_leaves_nothing_in_the_process(name):
+    """Python cannot wipe the `bytes` that it was given, so this seeks what grew from them."""
+    scheme = offlattice.scheme(name)
+    seed = b"S" * scheme.seed_size
+    if name == "mayo1":
+        secret = hashlib.shake_256(seed).digest(336)[16:]  # the oil space
+    else:
+        secret = scheme.from_seed(seed).private_bytes_raw()[40:]
+    pieces = (secret[start:][:16] for start in (0, 64, len(secret) - 16))
+    inverted = [bytes(255 - byte for byte in piece).hex() for piece in pieces]
+    command = [sys.executable, "-c", SCAN, name, seed.hex(), *inverted]
+    while_alive, afterwards = map(int, subprocess.check_output(command).split())
+    assert while_alive > 0 and afterwards == 0

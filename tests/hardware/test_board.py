@@ -190,6 +190,13 @@ def test_ports_without_a_board(cli, tmp_path, monkeypatch):
     cli("kat", TINY, "--engine", "serial:file").failed(3, "no serial port")
     silent, far = os.openpty()
     cli("kat", TINY, "--engine", f"serial:{os.ttyname(far)}").failed(3, "does not answer")
+    monkeypatch.setattr(link, "_BABBLE_SECONDS", 0.0001)
+    with subprocess.Popen(
+        ["sh", "-c", "while echo login:; do sleep 0.02; done"], stdout=silent
+    ) as talker:
+        outcome = cli("kat", TINY, "--engine", f"serial:{os.ttyname(far)}")
+        talker.terminate()
+    outcome.failed(3, "does not answer")
     os.close(silent)
     os.close(far)
 
@@ -236,25 +243,30 @@ def test_mayo_signs_on_the_arty(tmp_path):
         del key
 
 
+PMI = offlattice.scheme("pmi84", insecure=True)
+BLOCKS = b"".join(noise(10, number) + b"\x05" for number in range(50))
+
+
 @full
-@pytest.mark.parametrize("built_in", [False, True])
-def test_a_block_cipher_streams_through_the_board(tmp_path, built_in):
-    software = offlattice.scheme("pmi84", insecure=True)
-    key, other = software.from_seed(SEED), software.generate()
-    public = key.public_key().public_bytes_raw()
-    settings = {"operations": "encrypt+decrypt"}
-    core = cores.configure(
-        catalogue.lookup("pmi84"), "balanced", settings, public_key=public if built_in else None
-    )
-    plain = b"".join(noise(10, number) + b"\x05" for number in range(50))
-    with running(generated(tmp_path, core)) as board:
+def test_a_block_cipher_streams_through_the_board(tmp_path):
+    key = PMI.from_seed(SEED)
+    with running(generated(tmp_path, cores.configure(catalogue.lookup("pmi84"), "small"))) as board:
         scheme = offlattice.scheme("pmi84", engine=board.engine, insecure=True)
-        hidden = scheme.public_key(public).encrypt(plain)
-        assert hidden == key.public_key().encrypt(plain)
-        assert scheme.private_key(key.private_bytes_raw()).decrypt(hidden) == plain
-        if built_in:
-            with pytest.raises(InvalidKey, match="another public key"):
-                scheme.public_key(other.public_key().public_bytes_raw()).encrypt(plain)
+        hidden = scheme.public_key(key.public_key().public_bytes_raw()).encrypt(BLOCKS)
+        assert hidden == key.public_key().encrypt(BLOCKS)
+        assert scheme.private_key(key.private_bytes_raw()).decrypt(hidden) == BLOCKS
+        del scheme
+
+
+@full
+def test_a_board_knows_its_built_in_key(tmp_path):
+    entry = catalogue.lookup("pmi84")
+    sparse = noise(500).ljust(entry.public_key_bytes, b"\0")  # a dense one simulates very slowly
+    with running(generated(tmp_path, cores.configure(entry, "small", public_key=sparse))) as board:
+        scheme = offlattice.scheme("pmi84", engine=board.engine, insecure=True)
+        assert scheme.public_key(sparse).encrypt(BLOCKS) == PMI.public_key(sparse).encrypt(BLOCKS)
+        with pytest.raises(InvalidKey, match="another public key"):
+            scheme.public_key(bytes(len(sparse))).encrypt(BLOCKS)
         del scheme
 
 

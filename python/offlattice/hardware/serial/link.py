@@ -19,10 +19,12 @@ from offlattice.hardware.system import BAUD, BRIDGE_VERSION
 if TYPE_CHECKING:
     from serial import Serial
 
-# The wait for a reply before each repeat, in seconds. The long ones are for a simulated board.
+# Seconds of silence before each repeat, beyond the time that the request itself takes.
 _PATIENCE = (0.5, 0.5, 1, 2, 4, 8)
 _FIRST_PATIENCE = _PATIENCE[:4]
 _READ_SECONDS = 0.05
+_BABBLE_SECONDS = 0.005  # for each byte, until the board's own pace is known
+_LONGEST_FRAME = 2 * 4 * 257 + 2
 
 _DELIMITER, _ESCAPE = b"\xc0", b"\xdb"
 _REPLY, _NOT_OPEN = 0x80, 0xFF
@@ -69,7 +71,11 @@ class Link:
         self._number = 0
         self._unfinished = b""
         self._failure = f"the connection to the board on {port} has been closed; connect again"
-        self.description = self._describe(self.open())
+        self._byte_seconds = 0.0
+        start, text = time.monotonic(), self.open()
+        # A simulated board can be a thousand times slower than the baud rate says.
+        self._byte_seconds = (time.monotonic() - start) / max(len(text), 1)
+        self.description = self._describe(text)
 
     @property
     def alive(self) -> bool:
@@ -102,7 +108,8 @@ class Link:
         try:
             for seconds in patience:
                 self._line.write(frame)
-                for number, kind, _, done, *data in self._replies(seconds):
+                replies = self._replies(seconds + 2 * len(frame) * self._byte_seconds)
+                for number, kind, _, done, *data in replies:
                     if number == self._number and kind == operation | _REPLY:
                         return done, bytes(data)
                     if number == self._number and kind == _NOT_OPEN:
@@ -115,10 +122,14 @@ class Link:
         )
 
     def _replies(self, seconds: float) -> Iterator[bytes]:
+        """Yield sound frames until the line has been silent for this long, or has only babbled."""
         deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            received = self._unfinished + self._line.read(self._line.in_waiting or 1)
-            *frames, self._unfinished = received.split(_DELIMITER)
+        limit = deadline + _LONGEST_FRAME * max(self._byte_seconds, _BABBLE_SECONDS)
+        while time.monotonic() < min(deadline, limit):
+            received = self._line.read(self._line.in_waiting or 1)
+            *frames, self._unfinished = (self._unfinished + received).split(_DELIMITER)
+            if received:
+                deadline = time.monotonic() + seconds
             yield from filter(None, map(decode, frames))
 
     def _describe(self, text: bytes) -> Description:

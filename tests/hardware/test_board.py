@@ -261,12 +261,13 @@ def test_a_block_cipher_streams_through_the_board(tmp_path):
 @full
 def test_a_board_knows_its_built_in_key(tmp_path):
     entry = catalogue.lookup("pmi84")
-    sparse = noise(500).ljust(entry.public_key_bytes, b"\0")  # a dense one simulates very slowly
+    sparse = noise(500).ljust(entry.public_key_bytes, b"\0")
+    block = BLOCKS[:11]  # such a core is very slow to simulate
     with running(generated(tmp_path, cores.configure(entry, "small", public_key=sparse))) as board:
         scheme = offlattice.scheme("pmi84", engine=board.engine, insecure=True)
-        assert scheme.public_key(sparse).encrypt(BLOCKS) == PMI.public_key(sparse).encrypt(BLOCKS)
+        assert scheme.public_key(sparse).encrypt(block) == PMI.public_key(sparse).encrypt(block)
         with pytest.raises(InvalidKey, match="another public key"):
-            scheme.public_key(bytes(len(sparse))).encrypt(BLOCKS)
+            scheme.public_key(bytes(len(sparse))).encrypt(block)
         del scheme
 
 

@@ -66,10 +66,10 @@ module ol_cipher_core (
     end
   end
 
-  logic [31:0] key_word;
+  logic [31:0] piece, key_word;
   logic [2:0]  unused_key_bytes;
-  logic        key_room, key_valid, key_last, public_ready, private_ready;
-  logic        public_loaded, private_loaded;
+  logic        key_room, piece_valid, piece_ready, piece_last, key_valid, key_last;
+  logic        public_ready, private_ready, public_loaded, private_loaded;
 
   ol_stream_resize #(.InBits(256), .OutBits(32)) u_key_words (
     .clk_i,
@@ -79,11 +79,25 @@ module ol_cipher_core (
     .in_data_i,
     .in_bytes_i,
     .in_last_i,
+    .out_valid_o(piece_valid),
+    .out_ready_i(piece_ready),
+    .out_data_o (piece),
+    .out_bytes_o(unused_key_bytes),
+    .out_last_o (piece_last)
+  );
+
+  // Without this, one path would run from a key's RAMs back into the shell.
+  ol_stream_skid #(.Width(33)) u_key_skid (
+    .clk_i,
+    .clear_i    (clear),
+    .drop_i     (1'b0),
+    .admit_i    (1'b1),
+    .in_valid_i (piece_valid),
+    .in_ready_o (piece_ready),
+    .in_data_i  ({piece_last, piece}),
     .out_valid_o(key_valid),
     .out_ready_i(load_public_q ? public_ready : private_ready),
-    .out_data_o (key_word),
-    .out_bytes_o(unused_key_bytes),
-    .out_last_o (key_last)
+    .out_data_o ({key_last, key_word})
   );
 
   logic [Cipher-1:0]     ciphertext;

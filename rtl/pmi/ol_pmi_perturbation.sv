@@ -30,15 +30,15 @@ module ol_pmi_perturbation #(
   end
 
   assign column_ready_o = load_i && !adding_q && count_q != 5'(Columns);
-  assign loaded_o       = !adding_q && count_q == 5'(Columns);
   assign applies        = (entry_q & variables_q) == variables_q;
 
   always_ff @(posedge clk_i)
     if (clear_i || !load_i) begin
-      {column_q, entry_q, variables_q, count_q, adding_q} <= '0;
+      {column_q, entry_q, variables_q, count_q, adding_q, loaded_o} <= '0;
     end else if (adding_q) begin
       entry_q  <= entry_q + 1'b1;
       adding_q <= entry_q != '1;
+      loaded_o <= entry_q == '1 && count_q == 5'(Columns);
     end else if (column_valid_i && column_ready_o) begin
       {column_q, variables_q} <= {column_i, monomials[6*count_q+:6]};
       {adding_q, count_q}     <= {1'b1, count_q + 1'b1};

@@ -20,11 +20,13 @@ from offlattice.errors import (
     InvalidPlaintext,
     InvalidSetting,
     InvalidSignature,
+    PassphraseRequired,
     SigningFailed,
     ToolError,
     UndecryptableBlock,
     UnknownScheme,
     UnsupportedOperation,
+    WrongPassphrase,
 )
 from offlattice.keys import PrivateKey, PublicKey, Scheme
 
@@ -42,6 +44,7 @@ __all__ = [
     "InvalidPlaintext",
     "InvalidSetting",
     "InvalidSignature",
+    "PassphraseRequired",
     "PrivateKey",
     "PublicKey",
     "Scheme",
@@ -50,6 +53,7 @@ __all__ = [
     "UndecryptableBlock",
     "UnknownScheme",
     "UnsupportedOperation",
+    "WrongPassphrase",
     "__version__",
     "load_private_key",
     "load_public_key",

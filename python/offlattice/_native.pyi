@@ -9,12 +9,23 @@ RESEARCH_SEED_BYTES: int
 def backend() -> str:
     """Return the name of the back end in use."""
 
-def encode_private_key(scheme: str, raw: bytes) -> bytes: ...
-def encode_public_key(scheme: str, raw: bytes) -> bytes: ...
-def decode_private_key(file: bytes, scheme: str | None) -> tuple[str, bytes]:
+def encode_private_key(
+    scheme: str,
+    raw: bytes,
+    pem: bool,
+    layout: str,
+    password: bytes | None,
+    rng: Callable[[int], bytes],
+) -> bytes: ...
+def encode_public_key(scheme: str, raw: bytes, pem: bool, layout: str) -> bytes: ...
+def decode_private_key(
+    file: bytes, scheme: str | None, password: bytes | None
+) -> tuple[str, bytes]:
     """Return the scheme's full name and the raw key."""
 
 def decode_public_key(file: bytes, scheme: str | None) -> tuple[str, bytes]: ...
+def is_private_key(file: bytes, scheme: str | None) -> bool: ...
+def decode_signature(file: bytes, length: int) -> bytes | None: ...
 def kat_header(title: str) -> str: ...
 
 @final

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeAlias
 
 from offlattice import _native, catalogue
+from offlattice.arguments import Password, as_bytes, as_password
 from offlattice.cpu import CpuEngine
 from offlattice.engine import Engine
-from offlattice.errors import InsecureScheme, InvalidSetting
-from offlattice.keys import PrivateKey, PublicKey, Scheme, as_bytes
+from offlattice.errors import InsecureScheme, InvalidSetting, InvalidSignature
+from offlattice.keys import PrivateKey, PublicKey, Scheme
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
@@ -41,6 +42,7 @@ def scheme(
 
 def load_private_key(
     data: "Buffer | str",
+    password: Password = None,
     *,
     scheme: str | Scheme | None = None,
     engine: str = "cpu",
@@ -50,9 +52,12 @@ def load_private_key(
 ) -> PrivateKey:
     """Read the contents of a key file: PEM, DER or, with `scheme`, raw or hex.
 
-    With `scheme`, a key of any other scheme is refused. The rest is as for `offlattice.scheme`.
+    An encrypted key needs its `password`, and no other takes one. With `scheme`, a key of any other
+    scheme is refused. The rest is as for `offlattice.scheme`.
     """
-    name, raw = _native.decode_private_key(_contents(data), _full_name(scheme))
+    name, raw = _native.decode_private_key(
+        _contents(data), _full_name(scheme), as_password(password)
+    )
     found = _scheme(name, engine=engine, preset=preset, settings=settings, insecure=insecure)
     return found.private_key(raw)
 
@@ -70,6 +75,23 @@ def load_public_key(
     name, raw = _native.decode_public_key(_contents(data), _full_name(scheme))
     found = _scheme(name, engine=engine, preset=preset, settings=settings, insecure=insecure)
     return found.public_key(raw)
+
+
+def is_private_key(data: bytes, scheme: str | None) -> bool:
+    """Tell which half of a pair a key file holds. One that holds both counts as private."""
+    return _native.is_private_key(data, _full_name(scheme))
+
+
+def load_signature(data: bytes, scheme: Scheme) -> bytes:
+    """Return the raw signature in the contents of a file, where it may also be hex or base64."""
+    size = catalogue.lookup(scheme.name).signature_bytes
+    signature = _native.decode_signature(data, size) if size else data  # `verify` will say why
+    if signature is None:
+        raise InvalidSignature(
+            f"the signature does not have the {size} bytes of {scheme}, raw or in hex or base64; "
+            "check that it is whole and made with this key"
+        )
+    return signature
 
 
 _scheme = scheme  # the loaders' argument hides the function

@@ -206,6 +206,11 @@ def _by_name() -> dict[str, Entry]:
     return {name: entry for entry in entries() for name in (*entry.aliases, entry.name)}
 
 
+def names() -> list[str]:
+    """Return the listed schemes' names and aliases."""
+    return list(_by_name())
+
+
 def lookup(name: str) -> Entry:
     """Find a scheme by its name in any letter case, or suggest the nearest one."""
     known = _by_name()
@@ -220,7 +225,8 @@ def lookup(name: str) -> Entry:
     candidates = list(known)
     if len(numbers := re.findall("[0-9]+", wanted)) == 3:
         candidates.append("-".join(["niederreiter", *numbers]))
-    nearest = max(candidates, key=lambda other: difflib.SequenceMatcher(a=wanted, b=other).ratio())
+    start = wanted[:64]  # the comparison takes quadratic time
+    nearest = max(candidates, key=lambda other: difflib.SequenceMatcher(a=start, b=other).ratio())
     raise UnknownScheme(
         f"unknown scheme {name!r}; the nearest is {nearest}, and `offlattice list` shows all"
     )

@@ -69,6 +69,14 @@ class InvalidKey(InputError):
     """A key is malformed, or not of the kind or scheme that is needed."""
 
 
+class PassphraseRequired(InvalidKey):
+    """A key file is encrypted, and no passphrase was given."""
+
+
+class WrongPassphrase(InvalidKey):
+    """An encrypted key file does not open with this passphrase."""
+
+
 class InvalidCiphertext(InputError):
     """A ciphertext has the wrong length or a set padding bit."""
 

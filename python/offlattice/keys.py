@@ -1,9 +1,10 @@
 """Schemes and keys as programs see them. They check their inputs; an engine does the rest."""
 
 import os
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Literal, TypeAlias, cast
 
 from offlattice import _native, blocks, catalogue
+from offlattice.arguments import Password, as_bytes, as_password, checked_rng
 from offlattice.catalogue import Entry, Kind, Status
 from offlattice.engine import (
     CheckingSigner,
@@ -19,7 +20,6 @@ from offlattice.engine import (
     Signer,
 )
 from offlattice.errors import (
-    InputError,
     InvalidCiphertext,
     InvalidKey,
     InvalidPlaintext,
@@ -29,6 +29,8 @@ from offlattice.errors import (
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer
+
+Layout: TypeAlias = Literal["oqs-provider", "bouncycastle"]
 
 _KIND_NAMES = {Kind.SIGNATURE: "signature scheme", Kind.KEM: "KEM", Kind.ENCRYPTION: "block cipher"}
 
@@ -68,8 +70,8 @@ class Scheme:
     def generate(self, *, rng: Rng | None = None) -> "PrivateKey":
         """Make a key from one request to `rng`, by default the operating system's source."""
         if not self._entry.stores_seed:
-            return PrivateKey(self, self._engine.generate(_checked(rng)))
-        seed = _checked(rng)(self.seed_size)
+            return PrivateKey(self, self._engine.generate(checked_rng(rng)))
+        seed = checked_rng(rng)(self.seed_size)
         return PrivateKey(self, self._engine.generate(lambda _: seed), seed)
 
     def from_seed(self, seed: "Buffer") -> "PrivateKey":
@@ -154,7 +156,7 @@ class PublicKey:
     def encapsulate(self, *, rng: Rng | None = None) -> tuple[bytes, bytes]:
         """Return a new secret and its ciphertext, with one request to `rng` for each draw."""
         self._scheme._require(Kind.KEM, "encapsulate")
-        return cast("Encapsulator", self._handle).encapsulate(_checked(rng))
+        return cast("Encapsulator", self._handle).encapsulate(checked_rng(rng))
 
     def encrypt(self, plaintext: "Buffer") -> bytes:
         """Encrypt one or more whole blocks, each on its own. Their spare bits must be zero."""
@@ -168,9 +170,19 @@ class PublicKey:
         """Return the key in the specification's encoding."""
         return self._raw
 
-    def to_pem(self) -> bytes:
-        """Return a SubjectPublicKeyInfo in PEM."""
-        return _native.encode_public_key(self._scheme.name, self._raw)
+    def to_pem(self, *, layout: Layout = "oqs-provider") -> bytes:
+        """Return a SubjectPublicKeyInfo in PEM. Only MAYO's keys differ by `layout`."""
+        return _native.encode_public_key(self._scheme.name, self._raw, True, str(layout))
+
+    def to_der(self, *, layout: Layout = "oqs-provider") -> bytes:
+        """Return the same in DER."""
+        return _native.encode_public_key(self._scheme.name, self._raw, False, str(layout))
+
+    def fingerprint(self) -> str:
+        """Return the SHA-256 of `to_der()` in hex. It covers the scheme as well as the key."""
+        import hashlib  # slow to import
+
+        return hashlib.sha256(self.to_der()).hexdigest()
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PublicKey):
@@ -212,7 +224,7 @@ class PrivateKey:
         if not self._scheme._entry.signature_bytes:  # as in `verify`
             self._scheme._require(Kind.SIGNATURE, "sign")
         signer: Signer = self._handle  # type: ignore[assignment]
-        draw = os.urandom if rng is None else _native.CheckedRng(rng)  # `_checked`, without a call
+        draw = os.urandom if rng is None else _native.CheckedRng(rng)  # `checked_rng`, inlined
         if not verify:
             return signer.sign(message, draw)
         if not isinstance(signer, CheckingSigner):
@@ -253,23 +265,27 @@ class PrivateKey:
         """Return the key in the specification's encoding."""
         return self._handle.private_bytes()
 
-    def to_pem(self) -> bytes:
-        """Return unencrypted PKCS#8 in PEM. For MQQ, PMI+ and MPPK it holds the seed, if known."""
-        return _native.encode_private_key(self._scheme.name, self._seed or self.private_bytes_raw())
+    def to_pem(
+        self, *, password: Password = None, layout: Layout = "oqs-provider", rng: Rng | None = None
+    ) -> bytes:
+        """Return PKCS#8 in PEM. For MQQ, PMI+ and MPPK it holds the seed, if known.
+
+        With `password` it is encrypted, which takes one request to `rng`. Only MAYO's keys differ
+        by `layout`.
+        """
+        return self._encode(True, password, layout, rng)
+
+    def to_der(
+        self, *, password: Password = None, layout: Layout = "oqs-provider", rng: Rng | None = None
+    ) -> bytes:
+        """Return the same in DER."""
+        return self._encode(False, password, layout, rng)
+
+    def _encode(self, pem: bool, password: Password, layout: Layout, rng: Rng | None) -> bytes:
+        raw = self._seed or self.private_bytes_raw()
+        return _native.encode_private_key(
+            self._scheme.name, raw, pem, str(layout), as_password(password), checked_rng(rng)
+        )
 
     def __repr__(self) -> str:
         return f"<offlattice.PrivateKey {self._scheme}>"
-
-
-def as_bytes(value: "Buffer", what: str) -> bytes:
-    """Take any bytes-like object. Unlike `bytes`, refuse a number or a list."""
-    if type(value) is bytes:
-        return value
-    try:
-        return memoryview(value).tobytes()
-    except TypeError:
-        raise InputError(f"{what} must be bytes, not {type(value).__name__}") from None
-
-
-def _checked(rng: Rng | None) -> Rng:
-    return os.urandom if rng is None else _native.CheckedRng(rng)

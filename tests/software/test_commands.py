@@ -1,5 +1,6 @@
 """The software commands, and what they do with bad input."""
 
+import base64
 import json
 import os
 import shlex
@@ -36,6 +37,27 @@ def test_sign_and_verify(cli, signed):
     cli("verify", "file", "-k", "a.pub").failed(1, "file.sig", "does not match")
     cli("sign", "file", "-k", "a.key", "--force").succeeded()
     cli("verify", "file", "-k", "a.pub").succeeded()
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda raw: raw.hex().encode(),
+        lambda raw: raw.hex(":").upper().encode() + b"\r\n",
+        lambda raw: (raw.hex("\n", 32) + "\n").encode("utf-16"),
+        base64.b64encode,
+        base64.encodebytes,
+        lambda raw: base64.urlsafe_b64encode(raw).rstrip(b"="),
+        lambda raw: base64.encodebytes(raw).decode().replace("\n", "\r\n").encode("utf-16"),
+    ],
+)
+def test_a_signature_as_text(cli, signed, spell):
+    raw, verify = Path("file.sig").read_bytes(), ("verify", "file", "-k", "a.pub", "-s", "text")
+    Path("text").write_bytes(spell(raw))
+    cli(*verify).succeeded()
+    for wrong, words in [(raw[::-1], "does not match"), (raw[1:], "464 bytes"), (raw * 2, "464")]:
+        Path("text").write_bytes(spell(wrong))
+        cli(*verify).failed(1, words)
 
 
 def test_keygen_from_a_seed(cli):

@@ -1,4 +1,4 @@
-"""Key files, against encodings that are put together here by hand."""
+"""Key files, against encodings that are put together by hand."""
 
 import base64
 import json
@@ -11,56 +11,11 @@ from hypothesis import strategies as st
 import offlattice
 from offlattice import InvalidKey, catalogue, load_private_key, load_public_key
 
-SHARED = "1.2.840.113556.1.8000.2554.35228.64387.53574.17320.45671.13330548.3991521"
+from .encodings import SHARED, algorithm, der, pem, pkcs8, private_of, public_of, spki
+
 SEED = bytes(range(100, 124))
 KEY = offlattice.scheme("mayo1-r2").from_seed(SEED)
 PUBLIC = KEY.public_key().public_bytes_raw()
-
-
-def der(tag, *parts):
-    body = b"".join(parts)
-    if len(body) < 128:
-        return bytes([tag, len(body)]) + body
-    length = len(body).to_bytes((len(body).bit_length() + 7) // 8)
-    return bytes([tag, 128 + len(length)]) + length + body
-
-
-def algorithm(dotted, *parameters):
-    first, second, *rest = map(int, dotted.split("."))
-    arcs = bytes(
-        arc >> shift & 127 | (128 if shift else 0)
-        for arc in (40 * first + second, *rest)
-        for shift in (28, 21, 14, 7, 0)
-        if arc >> shift or not shift
-    )
-    return der(0x30, der(6, arcs), *parameters)
-
-
-MAYO1_R2 = algorithm("1.3.9999.8.1.3")
-
-
-def spki(key, identifier=MAYO1_R2):
-    return der(0x30, identifier, der(3, b"\0", key))
-
-
-def pkcs8(key, identifier=MAYO1_R2, public=None):
-    version, attached = (b"\0", b"") if public is None else (b"\1", der(0x81, b"\0", public))
-    return der(0x30, der(2, version), identifier, der(4, der(4, key)), attached)
-
-
-def pem(label, data, width=64):
-    lines = textwrap.wrap(base64.b64encode(data).decode(), width)
-    return "\n".join([f"-----BEGIN {label}-----", *lines, f"-----END {label}-----\n"])
-
-
-def private_of(data, **options):
-    key = load_private_key(data, **options)
-    return key.scheme.name, key.private_bytes_raw()
-
-
-def public_of(data, **options):
-    key = load_public_key(data, **options)
-    return key.scheme.name, key.public_bytes_raw()
 
 
 @pytest.mark.parametrize("name", [e.name for e in catalogue.entries() if e.family == "mayo"])
@@ -86,6 +41,22 @@ def test_other_layouts():
     attached = [pkcs8(SEED, public=public) for public in (PUBLIC, der(4, PUBLIC))]
     for data in (pkcs8(SEED), pkcs8(SEED + PUBLIC), *attached):
         assert private_of(data) == ("mayo1-r2", SEED)
+
+
+def test_both_layouts_are_written():
+    public = KEY.public_key()
+    assert (KEY.to_der(), public.to_der()) == (pkcs8(SEED + PUBLIC), spki(PUBLIC))
+    for key, label, data in [
+        (KEY, "PRIVATE", pkcs8(SEED)),
+        (public, "PUBLIC", spki(der(4, PUBLIC))),
+    ]:
+        assert key.to_der(layout="bouncycastle") == data
+        assert key.to_pem(layout="bouncycastle").decode() == pem(f"{label} KEY", data)
+        with pytest.raises(offlattice.InputError, match="oqs-provider or bouncycastle"):
+            key.to_pem(layout="java")
+    kem = offlattice.scheme("niederreiter-4-2-16", insecure=True).generate()
+    for key in (kem, kem.public_key()):
+        assert key.to_der(layout="bouncycastle") == key.to_der()
 
 
 SPELLINGS = {
@@ -160,7 +131,6 @@ def test_a_key_of_round_2_never_acts_as_round_3():
 
 
 RSA = algorithm("1.2.840.113549.1.1.1", der(5))
-ENCRYPTED = der(0x30, algorithm("1.2.840.113549.1.5.13"), der(4, bytes(32)))
 STRANGER = KEY.scheme.from_seed(bytes(24))
 REFUSED = [
     (b"", "empty"),
@@ -179,8 +149,12 @@ REFUSED = [
     (pem("RSA PRIVATE KEY", b"abc"), "RSA"),
     (pem("OPENSSH PRIVATE KEY", b"abc"), "SSH"),
     ("ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 name", "SSH"),
-    (pem("ENCRYPTED PRIVATE KEY", ENCRYPTED), "passphrase"),
-    (ENCRYPTED, "passphrase"),
+    ("sk-ssh-ed25519@openssh.com AAAAGnNr name", "SSH"),
+    ("PuTTY-User-Key-File-3: ssh-ed25519\nEncryption: none", "SSH"),
+    (pem("PUBLIC KEY", spki(b"abc", RSA)), "RSA"),
+    (der(0x30, der(2, b"\0"), der(2, b"\x23"), der(2, b"\3")), "RSA or DSA"),
+    (der(0x30, der(2, b"\1"), der(4, bytes(32))), "elliptic-curve"),
+    (der(0x30, der(0x30), RSA, der(3, b"\0")), "certificate"),
     (pkcs8(SEED, algorithm("1.3.101.112")), "elliptic-curve"),
     (pkcs8(SEED, algorithm("1.3.9999.8.1.1")), "algorithm 1.3.9999.8.1.1"),
     (pkcs8(SEED, algorithm(SHARED, der(12, b"mayo1"))), 'scheme "mayo1"'),
@@ -198,6 +172,8 @@ def test_refusals_say_why(data, reason):
 def test_more_refusals():
     with pytest.raises(InvalidKey, match="private key where a public key belongs"):
         load_public_key(KEY.to_pem())
+    with pytest.raises(InvalidKey, match="an RSA key"):
+        load_public_key(pem("PRIVATE KEY", pkcs8(SEED, RSA)))
     with pytest.raises(InvalidKey, match="over 16 MB"):
         load_private_key(KEY.to_pem() + b"\n" * 2**24)
 

@@ -11,6 +11,8 @@ from subprocess import PIPE
 
 import pytest
 
+import offlattice
+
 
 @pytest.fixture(autouse=True)
 def key_pair(cli):
@@ -80,6 +82,67 @@ def test_a_full_disk_leaves_the_old_keys(program):
     before = {path: path.read_bytes() for path in Path().iterdir()}
     with_full_disk([program, "keygen", "mayo1", "-o", "a", "--force"])
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+# Dies just before its Nth step that changes a file, or halfway through it if that is a write.
+KILLED = """
+import os, signal, sys
+from offlattice.cli import main
+
+steps = int(sys.argv[1])
+
+def count(frame, event, function):
+    global steps
+    names = ("open", "write", "flush", "fsync", "link", "replace", "rename", "unlink")
+    is_ours = frame.f_globals.get("__name__") == "offlattice.files"
+    if is_ours and event == "c_call" and function.__name__ in names:
+        steps -= 1
+        if steps == 0:
+            if function.__name__ == "write":
+                os.write(function.__self__.fileno(), frame.f_locals["output"].data[:99])
+            os.kill(os.getpid(), signal.SIGKILL)
+
+while os.fork():  # one start of Python serves every step
+    status = os.wait()[1]
+    print(os.waitstatus_to_exitcode(status), flush=True)
+    if not sys.stdin.readline():
+        sys.exit()
+    steps += 1
+sys.stdout = sys.stderr
+sys.setprofile(count)
+os._exit(main(sys.argv[2:]))
+"""
+
+
+@pytest.mark.parametrize("replacing", [False, True])
+def test_a_kill_at_any_step_leaves_no_half_written_key(replacing):
+    new = offlattice.scheme("mayo1").from_seed(bytes(24))
+    news = {"a.key": new.to_pem(), "a.pub": new.public_key().to_pem()}
+    olds = {name: Path(name).read_bytes() if replacing else None for name in news}
+    arguments = ["keygen", "mayo1", "-o", "a", "--seed", "00" * 24, "--force"]
+
+    def reset():
+        for path in Path().iterdir():
+            path.unlink()
+        for name in olds if replacing else ():
+            Path(name).write_bytes(olds[name])
+            Path(name).chmod(0o600)
+
+    reset()
+    kills = 0
+    command = [sys.executable, "-c", KILLED, "1", *arguments]
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, bufsize=0) as runs:
+        while (status := int(runs.stdout.readline())) == -signal.SIGKILL:
+            kills += 1
+            left = {path.name: path.read_bytes() for path in Path().iterdir()}
+            assert all(left.get(name) in (olds[name], news[name]) for name in news)
+            if replacing and left["a.key"] != olds["a.key"] and left["a.pub"] == olds["a.pub"]:
+                assert olds["a.key"] in left.values()  # a mixed pair can be mended
+            secrets = [name for name, data in left.items() if b"PRIVATE" in data]
+            assert all(os.stat(name).st_mode & 0o077 == 0 for name in secrets)
+            reset()
+            runs.stdin.write(b"\n")
+    assert status == 0 and kills >= 10
 
 
 @pytest.mark.parametrize("arguments", [["kat", "mayo1"], ["list"]])

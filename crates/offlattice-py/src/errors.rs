@@ -8,9 +8,11 @@ import_exception!(offlattice.errors, DecryptionFailed);
 import_exception!(offlattice.errors, InputError);
 import_exception!(offlattice.errors, InvalidCiphertext);
 import_exception!(offlattice.errors, InvalidKey);
+import_exception!(offlattice.errors, PassphraseRequired);
 import_exception!(offlattice.errors, SigningFailed);
 import_exception!(offlattice.errors, UnknownScheme);
 import_exception!(offlattice.errors, UnsupportedOperation);
+import_exception!(offlattice.errors, WrongPassphrase);
 
 pub fn to_python(error: Error) -> PyErr {
     let message = error.to_string();
@@ -21,6 +23,10 @@ pub fn to_python(error: Error) -> PyErr {
             InvalidKey::new_err(format!("{why}; restore the key from a good copy"))
         }
         Error::KeyFile(_) => InvalidKey::new_err(message),
+        Error::PassphraseRequired => PassphraseRequired::new_err(format!(
+            "{message}; give it with --passphrase-file, or password= in Python"
+        )),
+        Error::WrongPassphrase => WrongPassphrase::new_err(format!("{message}; try it again")),
         Error::InvalidCiphertext(why) => {
             InvalidCiphertext::new_err(format!("{why}; ask the sender for a new one"))
         }

@@ -1,22 +1,68 @@
 //! Key files, to and from a scheme's name and raw bytes.
 
-use offlattice::keyfile::{PrivateKey, PublicKey};
+use offlattice::keyfile::{self, Key, Layout, PrivateKey, PublicKey};
 use pyo3::{prelude::*, types::PyBytes};
 
-use crate::errors::to_python;
+use crate::errors::{InputError, to_python};
+use crate::rng::Callback;
 
 type Bytes<'py> = Bound<'py, PyBytes>;
 
-#[pyfunction]
-pub fn encode_private_key<'py>(py: Python<'py>, scheme: &str, raw: &[u8]) -> PyResult<Bytes<'py>> {
-    let pem = py.detach(|| PrivateKey::new(scheme, raw)?.to_pem());
-    Ok(PyBytes::new(py, pem.map_err(to_python)?.as_bytes()))
+fn layout_named(name: &str) -> PyResult<Layout> {
+    match name {
+        "oqs-provider" => Ok(Layout::OqsProvider),
+        "bouncycastle" => Ok(Layout::BouncyCastle),
+        _ => Err(InputError::new_err(format!(
+            "unknown layout {name:?}; choose oqs-provider or bouncycastle"
+        ))),
+    }
 }
 
 #[pyfunction]
-pub fn encode_public_key<'py>(py: Python<'py>, scheme: &str, raw: &[u8]) -> PyResult<Bytes<'py>> {
-    let pem = py.detach(|| PublicKey::new(scheme, raw)?.to_pem());
-    Ok(PyBytes::new(py, pem.map_err(to_python)?.as_bytes()))
+pub fn encode_private_key<'py>(
+    py: Python<'py>,
+    scheme: &str,
+    raw: &[u8],
+    pem: bool,
+    layout: &str,
+    password: Option<&[u8]>,
+    rng: Py<PyAny>,
+) -> PyResult<Bytes<'py>> {
+    let (layout, mut rng) = (layout_named(layout)?, Callback::new(rng));
+    let file = py.detach(|| {
+        let key = PrivateKey::new(scheme, raw)?.with_layout(layout);
+        Ok(match (password, pem) {
+            (None, false) => key.to_der()?,
+            (None, true) => key.to_pem()?.as_bytes().to_vec().into(),
+            (Some(password), false) => key.to_encrypted_der(password, &mut rng)?.into(),
+            (Some(password), true) => key
+                .to_encrypted_pem(password, &mut rng)?
+                .into_bytes()
+                .into(),
+        })
+    });
+    rng.finish()?;
+    Ok(PyBytes::new(py, &file.map_err(to_python)?))
+}
+
+#[pyfunction]
+pub fn encode_public_key<'py>(
+    py: Python<'py>,
+    scheme: &str,
+    raw: &[u8],
+    pem: bool,
+    layout: &str,
+) -> PyResult<Bytes<'py>> {
+    let layout = layout_named(layout)?;
+    let file = py.detach(|| {
+        let key = PublicKey::new(scheme, raw)?.with_layout(layout);
+        if pem {
+            key.to_pem().map(String::into_bytes)
+        } else {
+            key.to_der()
+        }
+    });
+    Ok(PyBytes::new(py, &file.map_err(to_python)?))
 }
 
 #[pyfunction]
@@ -24,8 +70,12 @@ pub fn decode_private_key<'py>(
     py: Python<'py>,
     file: &[u8],
     scheme: Option<&str>,
+    password: Option<&[u8]>,
 ) -> PyResult<(String, Bytes<'py>)> {
-    let key = py.detach(|| PrivateKey::decode(file, scheme));
+    let key = py.detach(|| match password {
+        Some(password) => PrivateKey::decode_encrypted(file, scheme, password),
+        None => PrivateKey::decode(file, scheme),
+    });
     let key = key.map_err(to_python)?;
     Ok((key.scheme().into(), PyBytes::new(py, key.as_bytes())))
 }
@@ -39,4 +89,18 @@ pub fn decode_public_key<'py>(
     let key = py.detach(|| PublicKey::decode(file, scheme));
     let key = key.map_err(to_python)?;
     Ok((key.scheme().into(), PyBytes::new(py, key.as_bytes())))
+}
+
+#[pyfunction]
+pub fn is_private_key(py: Python<'_>, file: &[u8], scheme: Option<&str>) -> PyResult<bool> {
+    match py.detach(|| Key::decode(file, scheme)) {
+        Ok(Key::Public(_)) => Ok(false),
+        Ok(Key::Private(_)) | Err(offlattice::Error::PassphraseRequired) => Ok(true),
+        Err(error) => Err(to_python(error)),
+    }
+}
+
+#[pyfunction]
+pub fn decode_signature(file: &[u8], length: usize) -> Option<Vec<u8>> {
+    keyfile::decode_signature(file, length)
 }

@@ -21,7 +21,10 @@ mod _native {
             MqqParameters, MqqPrivate, MqqPublic, PmiParameters, PmiPrivate, PmiPublic, pmi_sets,
         },
         kat::{KemCase, KemCases, SignatureCase, SignatureCases, kat_header},
-        keyfile::{decode_private_key, decode_public_key, encode_private_key, encode_public_key},
+        keyfile::{
+            decode_private_key, decode_public_key, decode_signature, encode_private_key,
+            encode_public_key, is_private_key,
+        },
         mayo::{MayoParameters, MayoSigner, MayoVerifier, mayo_sets},
         mceliece::{McElieceDecapsulator, McElieceEncapsulator, McElieceParameters, mceliece_sets},
         mppk::{MppkDecapsulator, MppkEncapsulator, MppkParameters, mppk_sets},

@@ -52,6 +52,10 @@ pub enum Error {
     DecryptionFailed,
     /// Several plaintexts share this ciphertext.
     AmbiguousCiphertext,
+    /// A key file is encrypted, and was read without a passphrase.
+    PassphraseRequired,
+    /// An encrypted key file does not open with this passphrase.
+    WrongPassphrase,
 }
 
 impl Error {
@@ -96,6 +100,8 @@ impl fmt::Display for Error {
             Self::InvalidPlaintext(why) => write!(f, "invalid plaintext: {why}"),
             Self::DecryptionFailed => f.write_str("the ciphertext does not decrypt with this key"),
             Self::AmbiguousCiphertext => f.write_str("several plaintexts share this ciphertext"),
+            Self::PassphraseRequired => f.write_str("the key is protected by a passphrase"),
+            Self::WrongPassphrase => f.write_str("the passphrase is wrong, or the key is damaged"),
         }
     }
 }

@@ -1,8 +1,4 @@
-//! Post-quantum cryptography that does not rest on lattices.
-//!
-//! The crate needs only `alloc`. It picks the fastest [back end](backend) for the processor at run
-//! time, and every back end returns the same bytes.
-
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![deny(unsafe_code)]
 

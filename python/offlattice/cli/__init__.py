@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from offlattice import __version__
-from offlattice.cli import ciphers, failures, hardware, keys, measuring, schemes
+from offlattice.cli import ciphers, failures, hardware, key_files, keys, measuring, schemes
 
 app = typer.Typer(
     cls=failures.Commands,
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 keys.register(app)
 ciphers.register(app)
+key_files.register(app)
 schemes.register(app)
 hardware.register(app)
 measuring.register(app)

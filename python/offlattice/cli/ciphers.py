@@ -15,6 +15,7 @@ from offlattice.cli.options import (
     PresetOption,
     SetOption,
 )
+from offlattice.cli.passphrases import PassphraseFileOption
 from offlattice.cli.report import remark
 from offlattice.errors import InvalidCiphertext, InvalidPlaintext, UndecryptableBlock
 
@@ -41,8 +42,7 @@ def encrypt(
     force: ForceOption = False,
 ) -> None:
     """Encrypt whole blocks with a research cipher, each on its own and with no padding."""
-    inputs = [operands.source(file), key_path]
-    operands.refuse_shared_stream(inputs)
+    inputs = operands.inputs(file, key_path)
     operands.check_outputs([output], force=force, inputs=inputs)
     with operands.key_file(key_path) as data:
         options = operands.engine_options(engine, preset, settings, insecure)
@@ -65,6 +65,7 @@ def decrypt(
     key_path: PrivateKeyOption,
     output: OutputOption,
     scheme: SchemeOption = None,
+    passphrase_file: PassphraseFileOption = None,
     engine: EngineOption = EngineName.CPU,
     preset: PresetOption = None,
     settings: SetOption = None,
@@ -76,12 +77,10 @@ def decrypt(
     If a block is invalid or ambiguous, nothing is written and the exit status is 1. Each ambiguous
     block is named, by its number from 0, with its candidates in hex.
     """
-    inputs = [operands.source(file), key_path]
-    operands.refuse_shared_stream(inputs)
+    inputs = operands.inputs(file, key_path, passphrase_file)
     operands.check_outputs([output], force=force, inputs=inputs)
-    with operands.key_file(key_path) as data:
-        options = operands.engine_options(engine, preset, settings, insecure)
-        key = api.load_private_key(data, scheme=scheme, **options)
+    options = operands.engine_options(engine, preset, settings, insecure)
+    key = operands.private_key(key_path, passphrase_file, scheme, options)
     try:
         plaintext = key.decrypt(_read(file))
     except InvalidCiphertext as error:

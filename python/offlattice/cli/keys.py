@@ -18,6 +18,7 @@ from offlattice.cli.options import (
     SchemeArgument,
     SetOption,
 )
+from offlattice.cli.passphrases import AskOption, PassphraseFileOption
 from offlattice.errors import (
     DecryptionFailed,
     FileError,
@@ -46,6 +47,11 @@ def keygen(
         str | None,
         typer.Option(metavar="HEX", help="Grow the key from this seed, not from a random one."),
     ] = None,
+    ask: AskOption = False,
+    passphrase_file: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Protect the private key with this file's first line."),
+    ] = None,
     engine: EngineOption = EngineName.CPU,
     preset: PresetOption = None,
     settings: SetOption = None,
@@ -58,14 +64,17 @@ def keygen(
     if os.path.basename(output) in ("", ".", "..", STANDARD_STREAM):
         raise FileError(f"{output!r} cannot name a key pair; give a name, such as -o alice")
     private_path, public_path = Path(f"{output}.key"), Path(f"{output}.pub")
-    files.check_outputs([private_path, public_path], force=force)
+    inputs = operands.inputs(passphrase_file)
+    files.check_outputs([private_path, public_path], force=force, inputs=inputs)
 
     scheme = api.scheme(name, **operands.engine_options(engine, preset, settings, insecure))
+    passphrase = operands.new_passphrase(passphrase_file, ask)
     key = scheme.generate() if seed_bytes is None else scheme.from_seed(seed_bytes)
     files.write(
-        files.Output(private_path, key.to_pem(), secret=True),
+        files.Output(private_path, key.to_pem(password=passphrase), secret=True),
         files.Output(public_path, key.public_key().to_pem()),
         force=force,
+        inputs=inputs,
     )
     print(f"Wrote {private_path} (keep it secret) and {public_path}.")
     print(f"{entry.name}, {entry.status}: {entry.reason}")
@@ -89,6 +98,7 @@ def sign(
         typer.Option("--verify", help="Verify the signature, and write none that a fault spoiled."),
     ] = False,
     scheme: SchemeOption = None,
+    passphrase_file: PassphraseFileOption = None,
     engine: EngineOption = EngineName.CPU,
     preset: PresetOption = None,
     settings: SetOption = None,
@@ -98,13 +108,11 @@ def sign(
     """Sign a file of any size."""
     if output is None:
         output = STANDARD_STREAM if file == STANDARD_STREAM else f"{file}.sig"
-    inputs = [operands.source(file), key_path]
-    operands.refuse_shared_stream(inputs)
+    inputs = operands.inputs(file, key_path, passphrase_file)
     with operands.opened(file) as message:
         operands.check_outputs([output], force=force, inputs=inputs)
-        with operands.key_file(key_path) as data:
-            options = operands.engine_options(engine, preset, settings, insecure)
-            key = api.load_private_key(data, scheme=scheme, **options)
+        options = operands.engine_options(engine, preset, settings, insecure)
+        key = operands.private_key(key_path, passphrase_file, scheme, options)
         signature = key.sign(message, verify=checked)
     operands.write(operands.Result(output, signature), force=force, inputs=inputs)
 
@@ -118,7 +126,7 @@ def verify(
             "--signature",
             "-s",
             metavar="FILE",
-            help="The raw signature, or - for standard input.",
+            help="The signature (raw, hex or base64), or - for standard input.",
             show_default="FILE.sig",
         ),
     ] = None,
@@ -133,16 +141,13 @@ def verify(
         if file == STANDARD_STREAM:
             raise InputError("standard input has no FILE.sig; name the signature with -s")
         signature_file = f"{file}.sig"
-    operands.refuse_shared_stream(
-        [operands.source(file), operands.source(signature_file), key_path]
-    )
+    operands.inputs(file, signature_file, key_path)
     with operands.opened(file) as message:
-        with operands.key_file(key_path) as data:
-            options = operands.engine_options(engine, preset, settings, insecure)
-            key = api.load_public_key(data, scheme=scheme, **options)
-        size = catalogue.lookup(key.scheme.name).signature_bytes
+        options = operands.engine_options(engine, preset, settings, insecure)
+        key = operands.public_key(key_path, scheme, options)
+        stored = files.read(operands.source(signature_file), api.MAX_KEY_FILE_BYTES)
         try:
-            key.verify(files.read(operands.source(signature_file), size), message)
+            key.verify(api.load_signature(stored, key.scheme), message)
         except InvalidSignature as error:
             raise InvalidSignature(f"{signature_file}: {error}") from None
     print(f"Good {key.scheme} signature.")
@@ -185,6 +190,7 @@ def decap(
     key_path: PrivateKeyOption,
     secret_file: SecretOption,
     scheme: SchemeOption = None,
+    passphrase_file: PassphraseFileOption = None,
     engine: EngineOption = EngineName.CPU,
     preset: PresetOption = None,
     settings: SetOption = None,
@@ -196,12 +202,10 @@ def decap(
     A well-formed ciphertext that was not made for this key gives an unrelated secret, and no error.
     MPPK may notice instead, and then the exit status is 1.
     """
-    inputs = [operands.source(file), key_path]
-    operands.refuse_shared_stream(inputs)
+    inputs = operands.inputs(file, key_path, passphrase_file)
     operands.check_outputs([secret_file], force=force, inputs=inputs)
-    with operands.key_file(key_path) as data:
-        options = operands.engine_options(engine, preset, settings, insecure)
-        key = api.load_private_key(data, scheme=scheme, **options)
+    options = operands.engine_options(engine, preset, settings, insecure)
+    key = operands.private_key(key_path, passphrase_file, scheme, options)
     size = catalogue.lookup(key.scheme.name).ciphertext_bytes
     try:
         secret = key.decapsulate(files.read(operands.source(file), size))

@@ -8,11 +8,12 @@ from typing import Annotated, BinaryIO, NamedTuple, TypedDict
 
 import typer
 
-from offlattice import api, files
-from offlattice.cli.options import (
-    parse_settings,
-)
-from offlattice.errors import FileError, InputError, InvalidKey
+from offlattice import api, catalogue, files
+from offlattice.cli import passphrases
+from offlattice.cli.options import parse_settings
+from offlattice.cli.report import printable
+from offlattice.errors import FileError, InputError, InvalidKey, PassphraseRequired
+from offlattice.keys import PrivateKey, PublicKey
 
 STANDARD_STREAM = "-"
 
@@ -27,6 +28,7 @@ SchemeOption = Annotated[
     typer.Option(
         "--scheme",
         metavar="SCHEME",
+        autocompletion=catalogue.names,
         help="The key's scheme. A raw or hex key needs it; a key of another scheme is refused.",
     ),
 ]
@@ -38,12 +40,12 @@ class Result(NamedTuple):
     secret: bool = False
 
 
-def check_outputs(names: list[str], *, force: bool, inputs: list[Path]) -> None:
+def check_outputs(names: list[str], *, force: bool, inputs: list[Path], text: bool = False) -> None:
     paths = [Path(name) for name in names if name != STANDARD_STREAM]
     files.check_outputs(paths, force=force, inputs=inputs)
     if names.count(STANDARD_STREAM) > 1:
         raise FileError("only one result can go to standard output; name a file for the other")
-    if STANDARD_STREAM in names and sys.stdout.isatty():
+    if STANDARD_STREAM in names and not text and sys.stdout.isatty():
         raise FileError("raw bytes would garble the terminal; name a file in place of -")
 
 
@@ -77,10 +79,13 @@ def source(file: str) -> Path:
     return Path("/dev/stdin" if file == STANDARD_STREAM else file)
 
 
-def refuse_shared_stream(inputs: list[Path]) -> None:
-    """The first reader would leave nothing for the second, and an empty message would be signed."""
-    if inputs.count(source(STANDARD_STREAM)) > 1:
+def inputs(*names: str | Path | None) -> list[Path]:
+    """Return the paths of the files that a command reads."""
+    paths = [name if isinstance(name, Path) else source(name) for name in names if name is not None]
+    # The first reader would leave nothing for the second, and an empty message would be signed.
+    if paths.count(source(STANDARD_STREAM)) > 1:
         raise InputError("only one input can come from standard input; put the other in a file")
+    return paths
 
 
 @contextmanager
@@ -99,4 +104,34 @@ def key_file(path: Path) -> Iterator[bytes]:
     try:
         yield files.read(path, api.MAX_KEY_FILE_BYTES)
     except InvalidKey as error:
-        raise InvalidKey(f"{path}: {error}") from None
+        raise type(error)(f"{path}: {error}") from None
+
+
+def public_key(path: Path, scheme: str | None, options: EngineOptions) -> PublicKey:
+    with key_file(path) as data:
+        return api.load_public_key(data, scheme=scheme, **options)
+
+
+def private_key(
+    path: Path, passphrase_file: str | None, scheme: str | None, options: EngineOptions
+) -> PrivateKey:
+    with key_file(path) as data:
+        return unlock(path, data, passphrase_file, scheme, options)[0]
+
+
+def unlock(
+    path: Path, data: bytes, passphrase_file: str | None, scheme: str | None, options: EngineOptions
+) -> tuple[PrivateKey, bytes | None]:
+    """Return a private key and its passphrase, which is asked for if it is needed and not given."""
+    passphrase = None if passphrase_file is None else passphrases.read(source(passphrase_file))
+    try:
+        return api.load_private_key(data, passphrase, scheme=scheme, **options), passphrase
+    except PassphraseRequired:
+        if not passphrases.has_terminal():
+            raise
+    passphrase = passphrases.ask(f"Passphrase for {printable(str(path))}: ")
+    return api.load_private_key(data, passphrase, scheme=scheme, **options), passphrase
+
+
+def new_passphrase(file: str | None, typed: bool) -> bytes | None:
+    return passphrases.choose(None if file is None else source(file), typed)

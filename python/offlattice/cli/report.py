@@ -40,7 +40,11 @@ def _with_bar(items: Iterable[_Item], label: str, total: int) -> Iterable[_Item]
         yield from bar.track(items, total=total, description=label)
 
 
+def printable(text: str) -> str:
+    """Escape line ends and control characters, which a file name or a tool may have put in."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
 def remark(text: str) -> None:
-    """Print one line on standard error, whatever a file name or a tool has put in it."""
-    shown = (char if char.isprintable() else repr(char)[1:-1] for char in text.strip())
-    print("offlattice:", "".join(shown), file=sys.stderr)
+    """Print one line on standard error."""
+    print("offlattice:", printable(text.strip()), file=sys.stderr)

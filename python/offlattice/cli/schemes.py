@@ -66,7 +66,11 @@ def known_answers(
 def benchmark(
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[SCHEME]...", help="By default, all listed but the pc sets."),
+        typer.Argument(
+            metavar="[SCHEME]...",
+            autocompletion=catalogue.names,
+            help="By default, all listed but the pc sets.",
+        ),
     ] = None,
     seconds: Annotated[
         float, typer.Option(min=0, max=3600, help="How long to time each operation.")

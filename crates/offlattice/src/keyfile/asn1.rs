@@ -3,11 +3,11 @@
 use alloc::{format, vec::Vec};
 
 use der::asn1::{AnyRef, BitStringRef, ObjectIdentifier, OctetStringRef, Utf8StringRef};
-use der::{Decode, Encode, ErrorKind, Header, Reader, SliceReader, Tag};
+use der::{Decode, Encode, ErrorKind, Header, Reader, SliceReader, Tag, Tagged};
 use pkcs8::PrivateKeyInfoRef;
 use spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
 
-use super::{Format, Role, Secret, damaged, foreign, refuse};
+use super::{Format, Layout, Role, Secret, Stored, damaged, foreign, refuse};
 use crate::{Error, Result};
 
 /// Serves every scheme without an identifier of its own. Its parameter is the scheme's name.
@@ -18,25 +18,30 @@ const SHARED: ObjectIdentifier = ObjectIdentifier::new_unwrap(
 /// Arcs under which other people's keys are often found.
 const FOREIGN: &[(&str, &str)] = &[
     ("1.2.840.113549.1.1.", "an RSA key"),
-    ("1.2.840.113549.1.5.", "a key under a passphrase"),
     ("1.2.840.10040.4.", "a DSA key"),
     ("1.2.840.10045.", "an elliptic-curve key"),
     ("1.3.101.", "an elliptic-curve key"),
 ];
 
-pub(super) fn encode_public(format: &Format, raw: &[u8]) -> Result<Vec<u8>> {
+/// The arcs of PKCS#5 and of PKCS#12's ciphers.
+const ENCRYPTION: [&str; 2] = ["1.2.840.113549.1.5.", "1.2.840.113549.1.12.1."];
+
+pub(super) fn encode_public(format: &Format, layout: Layout, raw: &[u8]) -> Result<Vec<u8>> {
     let encode = || {
+        let wrapped = (format.has_layouts && layout == Layout::BouncyCastle)
+            .then(|| OctetStringRef::new(raw)?.to_der())
+            .transpose()?;
         SubjectPublicKeyInfoRef {
             algorithm: algorithm(format)?,
-            subject_public_key: BitStringRef::from_bytes(raw)?,
+            subject_public_key: BitStringRef::from_bytes(wrapped.as_deref().unwrap_or(raw))?,
         }
         .to_der()
     };
     encode().map_err(unwritable)
 }
 
-pub(super) fn encode_private(format: &Format, raw: &[u8]) -> Result<Secret> {
-    let appended = if format.appends_public_key {
+pub(super) fn encode_private(format: &Format, layout: Layout, raw: &[u8]) -> Result<Secret> {
+    let appended = if format.has_layouts && layout == Layout::OqsProvider {
         format.public_key_of(raw)?
     } else {
         Vec::new()
@@ -49,15 +54,35 @@ pub(super) fn encode_private(format: &Format, raw: &[u8]) -> Result<Secret> {
     encode().map(Secret::new).map_err(unwritable)
 }
 
+/// A reader that stands after the first `COUNT` headers, and their tags.
+fn enter<const COUNT: usize>(der: &[u8]) -> Option<(SliceReader<'_>, [Tag; COUNT])> {
+    let mut reader = SliceReader::new(der).ok()?;
+    let mut tags = [Tag::Null; COUNT];
+    for tag in &mut tags {
+        *tag = Header::decode(&mut reader).ok()?.tag();
+    }
+    Some((reader, tags))
+}
+
 /// Which half of a pair the bytes begin like. They need not be complete.
 pub(super) fn role_of(der: &[u8]) -> Option<Role> {
-    let mut reader = SliceReader::new(der).ok()?;
-    let mut enter = || Header::decode(&mut reader).ok().map(|header| header.tag());
-    match (enter()?, enter()?) {
-        (Tag::Sequence, Tag::Integer) => Some(Role::Private),
-        (Tag::Sequence, Tag::Sequence) => Some(Role::Public),
+    match enter(der)?.1 {
+        [Tag::Sequence, Tag::Integer] => Some(Role::Private),
+        [Tag::Sequence, Tag::Sequence] if is_encrypted(der) => Some(Role::Private),
+        [Tag::Sequence, Tag::Sequence] => Some(Role::Public),
         _ => None,
     }
+}
+
+/// Whether the bytes begin like an encrypted private key, as random ones never do.
+pub(super) fn is_encrypted(der: &[u8]) -> bool {
+    let Some((mut reader, [Tag::Sequence, Tag::Sequence])) = enter(der) else {
+        return false;
+    };
+    reader.decode::<ObjectIdentifier>().is_ok_and(|oid| {
+        let dotted = format!("{oid}");
+        ENCRYPTION.iter().any(|arc| dotted.starts_with(arc))
+    })
 }
 
 /// Whether the bytes hold the start of the scheme's identifier, as random ones never do.
@@ -67,45 +92,64 @@ pub(super) fn mentions(format: &Format, bytes: &[u8]) -> bool {
     role_of(bytes).is_some() && bytes.windows(start.len()).any(|window| window == start)
 }
 
-pub(super) fn decode(der: &[u8], role: Role) -> Result<(Format, Secret)> {
-    if role_of(der) == Some(role.other()) {
-        // An encrypted key, too, starts with an algorithm.
-        if let Some(algorithm) = first_algorithm(der) {
-            identify(algorithm)?;
-        }
-        return Err(role.confused());
+/// Reads the half that is wanted, or else whichever it is.
+pub(super) fn decode(der: &[u8], wanted: Option<Role>) -> Result<Stored> {
+    if let Some(what) = foreign_shape(der) {
+        return Err(foreign(what));
     }
+    let role = role_of(der).or(wanted).unwrap_or(Role::Private);
     match role {
+        _ if wanted == Some(role.other()) => {
+            // The other half of an RSA key would be of no more use.
+            if let Some(algorithm) = algorithm_of(der).filter(|_| !is_encrypted(der)) {
+                identify(algorithm)?;
+            }
+            Err(role.other().confused())
+        }
         Role::Public => decode_public(der),
+        Role::Private if is_encrypted(der) => Err(Error::PassphraseRequired),
         Role::Private => decode_private(der),
     }
 }
 
-fn decode_public(der: &[u8]) -> Result<(Format, Secret)> {
-    let info = SubjectPublicKeyInfoRef::from_der(der).map_err(unreadable)?;
-    let format = identify(info.algorithm)?;
-    let raw = public_key(&format, info.subject_public_key)?.to_vec();
-    Ok((format, raw.into()))
+/// Recognises PKCS#1, SEC 1 and X.509 by their first two fields.
+fn foreign_shape(der: &[u8]) -> Option<&'static str> {
+    let whole = AnyRef::from_der(der).ok()?;
+    let mut fields = SliceReader::new(whole.value()).ok()?;
+    let mut next = || AnyRef::decode(&mut fields).ok().map(|field| field.tag());
+    match (whole.tag(), next()?, next()?) {
+        (Tag::Sequence, Tag::Integer, Tag::Integer) => Some("an RSA or DSA key"),
+        (Tag::Sequence, Tag::Integer, Tag::OctetString) => Some("an elliptic-curve key"),
+        (Tag::Sequence, Tag::Sequence, Tag::Sequence) => Some("a certificate"),
+        _ => None,
+    }
 }
 
-fn decode_private(der: &[u8]) -> Result<(Format, Secret)> {
+fn decode_public(der: &[u8]) -> Result<Stored> {
+    let info = SubjectPublicKeyInfoRef::from_der(der).map_err(unreadable)?;
+    let format = identify(info.algorithm)?;
+    let raw = public_key(&format, info.subject_public_key)?;
+    Stored::new(Role::Public, format, raw)
+}
+
+fn decode_private(der: &[u8]) -> Result<Stored> {
     let info = PrivateKeyInfoRef::from_der(der).map_err(unreadable)?;
     let format = identify(info.algorithm)?;
     let content = octets(info.private_key.as_bytes()).map_err(unreadable)?;
     let (raw, appended) = match content.len().checked_sub(format.public_bytes) {
-        Some(end) if format.appends_public_key && format.fits(Role::Private, &content[..end]) => {
+        Some(end) if format.has_layouts && format.fits(Role::Private, &content[..end]) => {
             (&content[..end], Some(&content[end..]))
         }
         _ => (content, None),
     };
-    format.check_length(Role::Private, raw)?;
-    let attached = info.public_key.map(|bits| public_key(&format, bits));
+    let key = Stored::new(Role::Private, format, raw)?;
+    let attached = info.public_key.map(|bits| public_key(&key.format, bits));
     for claimed in appended.into_iter().chain(attached.transpose()?) {
-        if claimed != format.public_key_of(raw)? {
+        if claimed != key.format.public_key_of(raw)? {
             return Err(damaged("does not match the public key stored with it"));
         }
     }
-    Ok((format, raw.to_vec().into()))
+    Ok(key)
 }
 
 /// The key in a bit string: bare, or in an OCTET STRING as BouncyCastle writes MAYO's.
@@ -123,9 +167,9 @@ fn octets(der: &[u8]) -> der::Result<&[u8]> {
     <&OctetStringRef>::from_der(der).map(OctetStringRef::as_bytes)
 }
 
-fn first_algorithm(der: &[u8]) -> Option<AlgorithmIdentifierRef<'_>> {
-    let mut reader = SliceReader::new(der).ok()?;
-    Header::decode(&mut reader).ok()?;
+pub(super) fn algorithm_of(der: &[u8]) -> Option<AlgorithmIdentifierRef<'_>> {
+    let (mut reader, [_]) = enter(der)?;
+    let _version: Option<u8> = reader.decode().ok()?;
     reader.decode().ok()
 }
 
@@ -162,7 +206,7 @@ fn identify(AlgorithmIdentifierRef { oid, parameters }: AlgorithmIdentifierRef) 
     }
 }
 
-fn unreadable(error: der::Error) -> Error {
+pub(super) fn unreadable(error: der::Error) -> Error {
     match error.kind() {
         ErrorKind::Incomplete { .. } => damaged("is cut short"),
         ErrorKind::TrailingData { .. } => damaged("has extra bytes after its end"),
@@ -170,6 +214,6 @@ fn unreadable(error: der::Error) -> Error {
     }
 }
 
-fn unwritable(error: der::Error) -> Error {
+pub(super) fn unwritable(error: der::Error) -> Error {
     refuse(format!("cannot write DER: {error}"))
 }

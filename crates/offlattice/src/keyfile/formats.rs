@@ -40,7 +40,7 @@ const MAYO: Family = Family {
             public_bytes: params.public_key_len(),
             private_bytes: params.seed_len(),
             short_private_bytes: None,
-            appends_public_key: true,
+            has_layouts: true,
             derive: |name, seed| {
                 let key = mayo::PrivateKey::from_seed(mayo::Params::by_name(name)?, seed)?;
                 Ok(key.public_key().as_bytes().into())
@@ -76,7 +76,7 @@ const MCELIECE: Family = Family {
             public_bytes: params.public_key_len(),
             private_bytes: params.private_key_len(),
             short_private_bytes: Some(mceliece::Params::SHORT_PRIVATE_KEY_LEN),
-            appends_public_key: false,
+            has_layouts: false,
             derive: |name, raw| {
                 let key = mceliece::PrivateKey::from_bytes(name.parse()?, raw)?;
                 Ok(key.public_key()?.as_bytes().into())
@@ -96,7 +96,7 @@ const RESEARCH: Family = Family {
             public_bytes,
             private_bytes,
             short_private_bytes: Some(SEED_LEN),
-            appends_public_key: false,
+            has_layouts: false,
             derive,
         };
         if name.eq_ignore_ascii_case(mqq::NAME) {
@@ -154,8 +154,8 @@ pub(super) struct Format {
     private_bytes: usize,
     /// The length of a second form of the private key, from which the scheme makes the first.
     short_private_bytes: Option<usize>,
-    /// Whether the private key is written with the public key after it, as oqs-provider does.
-    pub(super) appends_public_key: bool,
+    /// Whether [`super::Layout`] makes a difference.
+    pub(super) has_layouts: bool,
     /// Computes the public key from the scheme's name and a private key.
     derive: fn(&str, &[u8]) -> Result<Vec<u8>>,
 }

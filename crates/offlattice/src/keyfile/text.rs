@@ -1,17 +1,16 @@
-//! Keys as text: PEM and hex, in whatever form editors, shells and mail have left them.
+//! Keys and signatures as text, in whatever form editors, shells and mail have left them.
 
 use alloc::{format, string::String, vec::Vec};
 
-use base64ct::{Base64, Encoding};
+use base64ct::{Base64, Base64Unpadded, Encoding};
 use der::pem::{self, LineEnding};
 use zeroize::Zeroizing;
 
-use super::{Role, Secret, damaged, foreign, refuse};
+use super::{MAX_FILE_BYTES, Role, Secret, damaged, foreign, refuse};
 use crate::Result;
 
 /// Marks of other kinds of file, as [`skeleton`] leaves them.
 const FOREIGN: &[(&str, &str)] = &[
-    ("-BEGINENCRYPTEDPRIVATEKEY-", "a key under a passphrase"),
     ("-BEGINRSA", "an RSA key"),
     ("-BEGINDSA", "a DSA key"),
     ("-BEGINEC", "an elliptic-curve key"),
@@ -19,47 +18,72 @@ const FOREIGN: &[(&str, &str)] = &[
     ("-BEGINSSH2", "an SSH key"),
     ("ssh-rsaAAAA", "an SSH key"),
     ("ssh-ed25519AAAA", "an SSH key"),
+    ("ssh-dssAAAA", "an SSH key"),
     ("ecdsa-sha2-", "an SSH key"),
+    ("opensshcomAAAA", "an SSH key"),
+    ("PuTTY-User-Key-File", "an SSH key"),
     ("-BEGINPGP", "an OpenPGP file"),
     ("-BEGINCERTIFICATE", "a certificate"),
 ];
 
-fn label(role: Role) -> &'static str {
-    match role {
-        Role::Public => "PUBLIC KEY",
-        Role::Private => "PRIVATE KEY",
+/// The kinds of PEM block that hold a key.
+#[derive(Clone, Copy)]
+pub(super) enum Block {
+    Public,
+    Private,
+    Encrypted,
+}
+
+impl Block {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Public => "PUBLIC KEY",
+            Self::Private => "PRIVATE KEY",
+            Self::Encrypted => "ENCRYPTED PRIVATE KEY",
+        }
+    }
+
+    /// The DER in this kind of block, which may be there several times.
+    fn find_in(self, text: &str) -> Result<Option<Secret>> {
+        let begin = format!("-BEGIN{}-", self.label().replace(' ', ""));
+        let mut found: Option<Secret> = None;
+        for block in text.split(&begin).skip(1) {
+            let der = decode_block(block)?;
+            if found.as_ref().is_some_and(|first| *first != der) {
+                let what = self.label().to_lowercase();
+                return Err(refuse(format!(
+                    "this holds more than one {what}; keep one to a file"
+                )));
+            }
+            found = Some(der);
+        }
+        Ok(found)
     }
 }
 
-pub(super) fn encode_pem(role: Role, der: &[u8]) -> Result<String> {
-    pem::encode_string(label(role), LineEnding::LF, der)
+pub(super) fn encode_pem(block: Block, der: &[u8]) -> Result<String> {
+    pem::encode_string(block.label(), LineEnding::LF, der)
         .map_err(|error| refuse(format!("cannot write PEM: {error}")))
 }
 
-/// The DER in the file's block for `role`, or `None` if the file is not PEM.
-pub(super) fn decode_pem(file: &[u8], role: Role) -> Result<Option<Secret>> {
+/// The DER of the preferred half, or else of the other, or `None` if the file is not PEM.
+pub(super) fn decode_pem(file: &[u8], preferred: Role) -> Result<Option<Secret>> {
     let text = skeleton(file);
-    let begin = |role| format!("-BEGIN{}-", label(role).replace(' ', ""));
-    let mut found: Option<Secret> = None;
-    for block in text.split(&begin(role)).skip(1) {
-        let der = decode_block(block)?;
-        if found.as_ref().is_some_and(|first| *first != der) {
-            return Err(refuse(format!(
-                "this holds more than one {role}; keep one to a file"
-            )));
+    let blocks = match preferred {
+        Role::Public => [Block::Public, Block::Private, Block::Encrypted],
+        Role::Private => [Block::Private, Block::Encrypted, Block::Public],
+    };
+    for block in blocks {
+        if let Some(der) = block.find_in(&text)? {
+            return Ok(Some(der));
         }
-        found = Some(der);
     }
-    if found.is_some() {
-        Ok(found)
-    } else if text.contains(&begin(role.other())) {
-        Err(role.confused())
-    } else if let Some((_, what)) = FOREIGN.iter().find(|(mark, _)| text.contains(mark)) {
+    if let Some((_, what)) = FOREIGN.iter().find(|(mark, _)| text.contains(mark)) {
         Err(foreign(what))
     } else if text.contains("--BEGIN") || text.contains("--END") {
         Err(damaged(format_args!(
             "file has no line \"-----BEGIN {}-----\"",
-            label(role)
+            blocks[0].label()
         )))
     } else {
         Ok(None)
@@ -95,15 +119,19 @@ fn skeleton(file: &[u8]) -> Zeroizing<String> {
     text
 }
 
+fn without_mark(file: &[u8]) -> &[u8] {
+    let marks: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
+    let unmarked = marks.iter().find_map(|mark| file.strip_prefix(*mark));
+    unmarked.unwrap_or(file)
+}
+
 /// The bytes that the file spells in hex, or `None` if it is not hex.
 pub(super) fn decode_hex(file: &[u8]) -> Result<Option<Secret>> {
     /// Fewer digits among zero bytes are a raw key, such as a small number used as a seed.
     const FEWEST_DIGITS: usize = 8;
 
-    let marks: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
-    let unmarked = marks.iter().find_map(|mark| file.strip_prefix(*mark));
     let mut digits = Secret::new(Vec::with_capacity(file.len()));
-    for &byte in unmarked.unwrap_or(file) {
+    for &byte in without_mark(file) {
         if byte.is_ascii_hexdigit() {
             digits.push(byte);
         } else if matches!(byte, b'x' | b'X') && digits.last() == Some(&b'0') {
@@ -124,4 +152,41 @@ pub(super) fn decode_hex(file: &[u8]) -> Result<Option<Secret>> {
         .chunks_exact(2)
         .map(|pair| value(pair[0]) << 4 | value(pair[1]));
     Ok(Some(Secret::new(bytes.collect())))
+}
+
+/// Reads a signature of `length` bytes that is raw, in hex or in base64. `None` if there is none.
+///
+/// Many files give the same signature, so compare or hash the result and not the file.
+///
+/// ```
+/// use offlattice::keyfile::decode_signature;
+///
+/// for file in [&b"hello"[..], b"68656c6c6f\n", b"aGVs\r\nbG8="] {
+///     assert_eq!(decode_signature(file, 5).unwrap(), b"hello");
+/// }
+/// ```
+pub fn decode_signature(file: &[u8], length: usize) -> Option<Vec<u8>> {
+    if file.len() > MAX_FILE_BYTES {
+        return None;
+    }
+    let fits = |bytes: &Vec<u8>| bytes.len() == length;
+    let hex = || decode_hex(file).ok().flatten().map(|bytes| bytes.to_vec());
+    (file.len() == length)
+        .then(|| file.to_vec())
+        .or_else(|| hex().filter(fits))
+        .or_else(|| decode_base64(file).filter(fits))
+}
+
+/// Takes either alphabet, with or without padding. It is not for secrets.
+fn decode_base64(file: &[u8]) -> Option<Vec<u8>> {
+    let text: String = without_mark(file)
+        .iter()
+        .filter(|&&byte| byte != 0 && !byte.is_ascii_whitespace())
+        .map(|&byte| match byte {
+            b'-' => '+',
+            b'_' => '/',
+            other => other.into(),
+        })
+        .collect();
+    Base64Unpadded::decode_vec(text.trim_end_matches('=')).ok()
 }

@@ -1,0 +1,10 @@
+//! Key files in every form, encrypted ones too, and signatures as text.
+
+#![no_main]
+
+use offlattice_fuzz::{key_files, seed_corpus};
+
+libfuzzer_sys::fuzz_target!(
+    init: seed_corpus("key_files", &key_files::examples()),
+    |input: &[u8]| key_files::check(input)
+);

@@ -158,6 +158,13 @@ class _Signer:
             raise SigningFailed("every signing attempt failed; sign again with fresh randomness")
         return outcome.outputs[0]
 
+    def sign_checked(self, message: Message, rng: Rng, /) -> bytes:
+        if self._engine.core.values.get("verify_after_sign") != "on":
+            raise UnsupportedOperation(
+                "this core does not verify after signing; set verify_after_sign=on"
+            )
+        return self.sign(message, rng)
+
 
 class _Decapsulator:
     def __init__(self, engine: RtlEngine, token: object, raw: bytes, public: bytes | None) -> None:

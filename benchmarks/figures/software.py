@@ -15,11 +15,15 @@ from .page import ROOT
 
 
 def peers(family: str) -> str:
-    return f"{_output(str(ROOT / 'crates/peers/run'), family)}\n\n{_machine()}"
+    return f"{run_peers(family)}\n\n{machine()}"
+
+
+def run_peers(family: str) -> str:
+    return _output(str(ROOT / "crates/peers/run"), family)
 
 
 def python_calls() -> str:
-    return f"```\n{_output(sys.executable, 'benchmarks/python_calls.py')}\n```\n\n{_machine()}"
+    return f"```\n{_output(sys.executable, 'benchmarks/python_calls.py')}\n```\n\n{machine()}"
 
 
 def _output(*command: str) -> str:
@@ -29,7 +33,7 @@ def _output(*command: str) -> str:
     return done.stdout.strip()
 
 
-def _machine() -> str:
+def machine() -> str:
     about = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", about.read_text()) if about.exists() else None
     processor = named[1] if named else platform.machine()

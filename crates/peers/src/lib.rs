@@ -1,23 +1,35 @@
 //! Timing and tables for the benchmarks in `src/bin`, of which each family has one.
 
+mod kem;
+
 use std::fmt;
 use std::hint::black_box;
 use std::process::Command;
 use std::time::{Duration, Instant};
+
+pub use kem::{Kem, OPERATIONS};
 
 /// Wraps an operation for [`medians`], so that the compiler must produce its result.
 pub fn timed<R>(mut operation: impl FnMut() -> R) -> impl FnMut() {
     move || drop(black_box(operation()))
 }
 
-/// The median time of one call of each contender.
+/// The median time of one call of each contender, as [`quartiles`] measures it.
+pub fn medians<const N: usize>(
+    budget: Duration,
+    contenders: [&mut dyn FnMut(); N],
+) -> [Duration; N] {
+    quartiles(budget, contenders).map(|[_, median, _]| median)
+}
+
+/// The quartiles of the time of one call of each contender.
 ///
 /// The contenders take short turns for about `budget`, and at least five each, so a machine whose
 /// speed drifts slows them all alike.
-pub fn medians<const N: usize>(
+pub fn quartiles<const N: usize>(
     budget: Duration,
     mut contenders: [&mut dyn FnMut(); N],
-) -> [Duration; N] {
+) -> [[Duration; 3]; N] {
     const TURN: Duration = Duration::from_millis(3);
     const MIN_TURNS: usize = 5;
 
@@ -36,13 +48,14 @@ pub fn medians<const N: usize>(
     }
     samples.map(|mut samples| {
         samples.sort_unstable();
-        samples[samples.len() / 2]
+        [1, 2, 3].map(|quarters| samples[samples.len() * quarters / 4])
     })
 }
 
 /// A time in the unit that suits it.
 pub fn time(time: Duration) -> String {
     match time.as_secs_f64() {
+        seconds if seconds < 1e-6 => format!("{:.0} ns", seconds * 1e9),
         seconds if seconds < 1e-3 => format!("{:.1} µs", seconds * 1e6),
         seconds => format!("{:.2} ms", seconds * 1e3),
     }

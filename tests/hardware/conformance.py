@@ -28,7 +28,6 @@ def mistreat(host, commands):
     loads = [case.cycles for case in host.cases if case.leaves and case.step.inputs]
     wipe = _weight(host.core.wipe_cycles + max(loads, default=0))
     mishaps = {
-        host.run: 2,  # whichever keys are there, or none
         host.resize: 2,
         host.garble: 1,
         host.reorder: 1,
@@ -46,6 +45,8 @@ def mistreat(host, commands):
         host.driver_feeds_entropy = chance.random() < 0.5
         (mishap,) = chance.choices(list(mishaps), list(mishaps.values()))
         mishap(_pick(host, host.cases))
+        if chance.random() < 0.3:  # with whichever keys are left, or none
+            host.run(chance.choices(answers, [_weight(case.cycles) for case in answers])[0])
         host.answer(_pick(host, answers))
 
 

@@ -128,6 +128,10 @@ class Ports(Simulator):
             received.append(Beat(bytes(beat.data)[: beat.keep.bit_count()], bool(beat.last)))
         return received
 
+    def write_coverage(self, path):
+        """Only a model built with Probe.COVERAGE can."""
+        self._call("sim_coverage", bytes(path))
+
     def finish(self, polls=100_000):
         for _ in range(polls):
             if (status := self.status).DONE:

@@ -1,47 +1,29 @@
 """Cycle counts depend on public lengths and on discarded work, and on nothing else."""
 
-import hashlib
-import struct
 from collections import Counter, defaultdict
 
 import pytest
 
-from offlattice import catalogue
 from offlattice.hardware import exercise
-from offlattice.hardware.registers import Code
 
 from .families import CHECKED_MAYO, CLASSIC_MCELIECE, FAMILIES, SMALL_MAYO, SMALL_PMI, full, quick
 from .ports import Ports
 from .samples import check, with_mistake
 
 
-def dropped_words(entry, seed):
-    """How many words a Niederreiter key's shuffle draws in vain."""
-    code = catalogue.mceliece_parameters(entry)
-    start = code.n // 8 + 2 * code.t + 32
-    stream = hashlib.shake_256(code.seed_prefix + seed).digest(start + 2 * code.max_shuffle_words)
-    words, dropped = struct.iter_unpack("<H", stream[start:]), 0
-    for top in reversed(range(1, 1 << code.m)):
-        while next(words)[0] % (1 << top.bit_length()) > top:
-            dropped += 1
-    return dropped
-
-
 def timings(core, keys):
-    """Count each cycle count, for each command with its lengths and its discarded work.
+    """Count each cycle count, for each command with its lengths and its number of retries.
 
-    Valid and invalid signatures and ciphertexts fall together.
+    Valid and invalid signatures and ciphertexts fall together. The words that a Niederreiter
+    shuffle drops are discarded work too, but in the core used here they cost no time.
     """
-    shuffles = core.entry.name.startswith("niederreiter")
     seen = defaultdict(Counter)
     with Ports(core) as ports:
         for variant in range(keys):
             for step in exercise.steps(core, variant):
                 outcome = check(ports, step)
-                discarded = outcome.retries
-                if shuffles and step.code is Code.KEYGEN:
-                    discarded = (discarded, dropped_words(core.entry, step.entropy))
-                seen[step.code.name, tuple(map(len, step.inputs)), discarded][outcome.cycles] += 1
+                lengths = tuple(map(len, step.inputs))
+                seen[step.code.name, lengths, outcome.retries][outcome.cycles] += 1
     return seen
 
 

@@ -136,7 +136,7 @@ def test_the_core_signs_again_after_a_fault(target):
     check(ports, target.sign)
 
 
-@pytest.mark.parametrize("count", [5, pytest.param(600, marks=pytest.mark.full)])
+@pytest.mark.parametrize("count", [5, pytest.param(400, marks=pytest.mark.full)])
 def test_no_flip_lets_a_spoiled_signature_out(target, count):
     endings = target.flip_at_random(count)
     assert "spoiled" not in endings

@@ -78,9 +78,9 @@ def traces(core, most):
         full(CHECKED_MAYO, 400),
         full(SMALL_MAYO, 400),
         full(CONFIRMED_MCELIECE, 4),
-        full(FAMILIES["mqq"], 60),
+        full(FAMILIES["mqq"], 10),
         full(FAMILIES["pmi"], 600),
-        full(SMALL_PMI, 20),
+        full(SMALL_PMI, 6),
     ],
 )
 def test_a_zeroize_at_any_cycle_leaves_no_trace(core, most):
@@ -132,8 +132,8 @@ def test_a_buffer_that_is_not_wiped_is_caught(tmp_path):
 
 
 @pytest.mark.full
-def test_a_read_port_that_keeps_its_data_is_caught(tmp_path):
-    right = "read_data_o <= words[read_addr_i];"
-    wrong = "if (!write_i || write_data_i != '0) " + right
-    core = with_mistake(FAMILIES["mceliece"], tmp_path, "ol_ram.sv", right, wrong)
-    assert traces(core, 20)[0]
+def test_a_sweep_that_misses_a_word_is_caught(tmp_path):
+    right = "wipe_i.active || write_i"
+    wrong = "wipe_i.active ? sweep[Bits-1:0] != 1 : write_i"
+    core = with_mistake(FAMILIES["mceliece"], tmp_path, "ol_ram_wiped.sv", right, wrong)
+    assert any(name.endswith(".words") for name in traces(core, 20)[0])

@@ -1,0 +1,123 @@
+"""Runs cores and a board under Verilator's line coverage, and adds up what they reach in rtl/."""
+
+import gc
+import re
+import time
+from collections import Counter, defaultdict
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+import offlattice
+from offlattice import kat
+from offlattice.hardware import bundle, exercise, rtl, system
+from offlattice.hardware.design import RTL
+from offlattice.hardware.model import Probe
+from offlattice.hardware.registers import Code, Register
+from offlattice.hardware.serial.link import Link, Operation
+from offlattice.hardware.simulator import Stalls
+
+from . import board, flows
+from .conformance import mistreat
+from .families import CHECKED_MAYO, CONFIRMED_MCELIECE, FAMILIES
+from .host import Host
+from .ports import STALLS, Ports
+from .samples import check_all, core_of
+
+SOURCES = {path.name: path for path in RTL.glob("*/*.sv")}
+
+
+def measure(folder):
+    """Leave a data file for each model in `folder`, and return the files that were compiled."""
+    mistreated = [FAMILIES["mceliece"], FAMILIES["mqq"], FAMILIES["pmi"], CHECKED_MAYO]
+    exercised = [core_of("mayo3-r1", "small"), CONFIRMED_MCELIECE, core_of("pmi84", "small")]
+    for core in mistreated:
+        with Host(core, probe=Probe.COVERAGE) as host:
+            host.stalls = Stalls(output=90)
+            for case in host.cases:
+                host.answer(case)
+                host.garble(case, 0xFF)
+            mistreat(host, 100)
+            _provoke_rare_events(host)
+            _save(host.ports, folder)
+    for core in exercised:
+        with Ports(core, probe=Probe.COVERAGE) as ports:
+            ports.configure(STALLS)
+            check_all(ports)
+            last = exercise.steps(core)[-1]
+            ports.run(last.code, [b"\xff" * len(packet) for packet in last.inputs])
+            _save(ports, folder)
+    compiled = {
+        name for core in mistreated + exercised for name in rtl.sources(replace(core, name="ol"))
+    }
+    return compiled | _run_board(folder)
+
+
+def lines(folder):
+    """For each (file, line) with a coverage point: whether every branch of it was taken."""
+    points = Counter()
+    for path in folder.glob("*.dat"):
+        for described, count in re.findall(r"^C '(.*)' (\d+)$", path.read_text(), re.MULTILINE):
+            fields = dict(field.split("\2") for field in described.split("\1")[1:])
+            points[tuple(fields.get(key, "") for key in "flnoS")] += int(count)
+    found = defaultdict(list)
+    for (name, line, _, _, spans), count in points.items():
+        for span in (spans or line).split(",") * (name in SOURCES):
+            first, _, last = span.partition("-")
+            for number in range(int(first), int(last or first) + 1):
+                found[name, number].append(count > 0)
+    return {place: all(hits) for place, hits in found.items()}
+
+
+def _provoke_rare_events(host):
+    """Failed attempts of each kind, and locators with a root outside the support."""
+    by_code = {case.step.code: case for case in reversed(host.cases)}
+    for code in sorted(by_code.keys() & {Code.SIGN, Code.ENCAP}):
+        host.prepare(case := by_code[code])
+        host.ports.configure()
+        attempt = partial(host.ports.run, code, case.step.inputs, rng=host.chance.randbytes)
+        assert any(attempt().retries for _ in range(200))
+    if Code.DECAP in by_code:
+        for _ in range(80):
+            host.garble(by_code[Code.DECAP])
+        host.ports.configure()
+        for _ in range(80):
+            host.ports.run(Code.KEYGEN, rng=host.chance.randbytes)
+
+
+def _save(ports, folder):
+    for offset in (*Register, 0xFC):
+        ports.write(offset, ports.read(offset))
+    ports.write(Register.IRQ_ENABLE, 0, strobes=1)
+    ports.zeroize()
+    ports.write_coverage(folder / f"{ports.core.name}.dat")
+
+
+def _run_board(folder):
+    """The board's simulator runs until it is stopped, so its button is made to write the data."""
+    core, chosen, data = flows.tiny_core("ol"), system.BOARDS[0], folder / "board.dat"
+    bundle.write(core, folder / "board", board=chosen)
+    simulator = folder / "board/board/ol_board_sim.cpp"
+    press = "board.button = pressed"
+    write = (
+        f'if (pressed) context.coveragep()->write("{data}.new"), rename("{data}.new", "{data}");'
+    )
+    assert press in simulator.read_text()
+    simulator.write_text(simulator.read_text().replace(press, write + press))
+
+    with board.running(folder / "board", "VERILATOR=verilator --coverage-line") as running:
+        remote = offlattice.scheme(flows.TINY, engine=running.engine, insecure=True)
+        local = offlattice.scheme(flows.TINY, insecure=True)
+        assert list(kat.response_file(remote, 2)) == list(kat.response_file(local, 2))
+        del remote
+        gc.collect()  # frees the port
+        with closing(Link(running.port)) as link:
+            escapes = b"\xc0\xdb\xdc\xdd"
+            link.request(Operation.WRITE, Register.ENTROPY_TIMEOUT, 1, escapes)
+            assert link.request(Operation.READ, Register.ENTROPY_TIMEOUT, 1) == (1, escapes)
+        running.press_button()
+        deadline = time.monotonic() + 60
+        while not data.exists():
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+    return {*system.adapter_sources(core), *system.board_sources(core, chosen)}

@@ -163,6 +163,7 @@ def test_unusable_targets(tmp_path):
     for target, words in {
         "xc8": "unknown target",
         "liberty:": "unknown target",
+        "liberty:~no such user/x.lib": "cannot read",
         f"liberty:{tmp_path}": "cannot read",
         f"liberty:{tmp_path}/notes.lib": "not a Liberty file",
     }.items():

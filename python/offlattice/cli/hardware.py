@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from offlattice import api, catalogue, files
+from offlattice import catalogue, files
+from offlattice.cli import operands
 from offlattice.cli.options import (
     BoardOption,
     BuiltInKeyOption,
@@ -24,7 +25,7 @@ from offlattice.cli.options import (
     parse_settings,
 )
 from offlattice.cli.report import print_json, print_table
-from offlattice.errors import InvalidKey, Mismatch
+from offlattice.errors import Mismatch
 
 if TYPE_CHECKING:
     from offlattice.hardware.design import Core
@@ -74,11 +75,8 @@ def chosen_core(
 
 
 def _public_key(path: Path, scheme: str) -> bytes:
-    data = files.read(path, api.MAX_KEY_FILE_BYTES)
-    try:
-        return api.load_public_key(data, scheme=scheme, insecure=True).public_bytes_raw()
-    except InvalidKey as error:
-        raise InvalidKey(f"{path}: {error}") from None
+    options = operands.engine_options("cpu", None, None, insecure=True)
+    return operands.public_key(path, scheme, options).public_bytes_raw()
 
 
 def setup(as_json: JsonOption = False) -> None:

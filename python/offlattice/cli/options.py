@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from offlattice import catalogue
 from offlattice.errors import InvalidSetting
 
 
@@ -26,7 +27,12 @@ class Preset(StrEnum):
 
 
 SchemeArgument = Annotated[
-    str, typer.Argument(metavar="SCHEME", help="A name from `offlattice list`, such as mayo1.")
+    str,
+    typer.Argument(
+        metavar="SCHEME",
+        help="A name from `offlattice list`, such as mayo1.",
+        autocompletion=catalogue.names,
+    ),
 ]
 EngineOption = Annotated[
     str,

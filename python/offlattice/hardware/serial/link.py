@@ -133,11 +133,15 @@ class Link:
             yield from filter(None, map(decode, frames))
 
     def _describe(self, text: bytes) -> Description:
-        with suppress(ValueError, LookupError, TypeError):
-            about = json.loads(text)
-            if about["bridge"] == BRIDGE_VERSION and "operations" in about["settings"]:
-                scheme, preset, settings = about["scheme"], about["preset"], about["settings"]
-                return Description(scheme, preset, settings, about.get("key"))
+        with suppress(ValueError, RecursionError):
+            match about := json.loads(text):
+                case {
+                    "bridge": version,
+                    "scheme": str(scheme),
+                    "preset": str(preset),
+                    "settings": {"operations": str()} as settings,
+                } if version == BRIDGE_VERSION:
+                    return Description(scheme, preset, dict(settings), about.get("key"))
         raise self._lost("has a bridge of another version; build its bitstream again")
 
     def _lost(self, what: str) -> CoreError:

@@ -1,5 +1,6 @@
 """Area and delay of a core, shell included, from the open tools. Results are cached by content."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -89,5 +90,5 @@ def _cells(target: str) -> str | Path:
     if target.lower() in _FPGAS:
         return target.lower()
     if kind.lower() == "liberty" and file:
-        return Path(file).expanduser()
+        return Path(os.path.expanduser(file))
     raise InputError(f"unknown target {target!r}; choose xc7, ecp5 or liberty:FILE")

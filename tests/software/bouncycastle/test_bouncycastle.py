@@ -75,3 +75,11 @@ def test_classic_mceliece(peer, name):
         assert peer("decap", name, private, ciphertext) == [secret]
         changed = bytes([ciphertext[0] ^ 1]) + ciphertext[1:]
         assert peer("decap", name, private, changed) == [key.decapsulate(changed)] != [secret]
+
+
+def test_it_needs_its_own_mayo_layout(peer):
+    key = offlattice.scheme("mayo1-r2").generate()
+    with pytest.raises(AssertionError, match="Exception"):
+        peer("sign", "mayo1-r2", key.to_der(), MESSAGE)
+    with pytest.raises(AssertionError, match="Exception"):
+        peer("verify", "mayo1-r2", key.public_key().to_der(), key.sign(MESSAGE), MESSAGE)

@@ -36,7 +36,7 @@ fn edited(examples: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 1000,
+        cases: 5000,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -48,12 +48,7 @@ proptest! {
     }
 
     #[test]
-    fn mayo_and_mceliece(input in edited(raw::examples(raw::STANDARD))) {
-        raw::check(raw::STANDARD, &input);
-    }
-
-    #[test]
-    fn mqq_pmi_and_mppk(input in edited(raw::examples(raw::RESEARCH))) {
-        raw::check(raw::RESEARCH, &input);
+    fn names_and_raw_bytes(input in edited(raw::examples())) {
+        raw::check(&input);
     }
 }

@@ -12,7 +12,7 @@ use offlattice::signature::Verifier;
 use offlattice::{Error, Result, keyfile, mayo, mceliece};
 
 /// The larger sets run the same code, more slowly.
-pub const STANDARD: &[&str] = &[
+const SCHEMES: &[&str] = &[
     "mayo1-r1",
     "mayo1-r2",
     "mayo1-r3",
@@ -23,10 +23,18 @@ pub const STANDARD: &[&str] = &[
     "niederreiter-5-3-24",
     "niederreiter-7-9-104",
     "niederreiter-9-13-512",
-];
-pub const RESEARCH: &[&str] = &[
-    "mqq160", "pmi84", "pmi136", "mppk115", "mppk116", "mppk117", "mppk415", "mppk416", "mppk417",
-    "mppk325", "mppk326", "mppk327",
+    "mqq160",
+    "pmi84",
+    "pmi136",
+    "mppk115",
+    "mppk116",
+    "mppk117",
+    "mppk415",
+    "mppk416",
+    "mppk417",
+    "mppk325",
+    "mppk326",
+    "mppk327",
 ];
 
 const MESSAGE: &[u8] = b"twenty bytes of text";
@@ -43,11 +51,11 @@ struct Good {
     meaning: Vec<u8>,
 }
 
-pub fn check(schemes: &[&'static str], input: &[u8]) {
+pub fn check(input: &[u8]) {
     let Some((&[scheme, part, manner, a, b, c], bytes)) = input.split_first_chunk() else {
         return;
     };
-    let name = schemes[usize::from(scheme) % schemes.len()];
+    let name = SCHEMES[usize::from(scheme) % SCHEMES.len()];
     let good = cached(name);
     let position = u32::from_le_bytes([a, b, c, 0]) as usize;
     let spoil = |right: &[u8]| match manner % MANNERS {
@@ -252,9 +260,9 @@ fn cached(name: &'static str) -> Arc<Good> {
         .clone()
 }
 
-pub fn examples(schemes: &[&str]) -> Vec<Vec<u8>> {
+pub fn examples() -> Vec<Vec<u8>> {
     let mut examples = Vec::new();
-    for (scheme, name) in (0..).zip(schemes) {
+    for (scheme, name) in (0..).zip(SCHEMES) {
         for (part, manner) in (0..PARTS).flat_map(|part| (0..MANNERS).map(move |m| (part, m))) {
             let bytes = if part == 0 { name.as_bytes() } else { &[1] };
             examples.push([&[scheme, part, manner, 0, 0, 0], bytes].concat());

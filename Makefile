@@ -1,15 +1,15 @@
-# Needs Python 3.11, Rust and a C compiler. Each target sets up the rest, and only once.
+# Needs Python 3.11, Rust and a C compiler, and Valgrind for the tests. Each target sets up the rest, and only once.
 
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 # Folders are listed too, so that removing a file counts as a change.
-RUST_SOURCES := Cargo.toml Cargo.lock $(wildcard crates/offlattice*/Cargo.toml) \
+RUST_SOURCES := Cargo.toml Cargo.lock crates/offlattice/README.md $(wildcard crates/offlattice*/Cargo.toml) \
 	$(shell find crates/offlattice/src crates/offlattice-py/src)
 
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: demo secure-boot test test-full lint bench figures install tools clean
+.PHONY: demo secure-boot test test-full lint fuzz bench figures install tools clean
 .NOTPARALLEL:
 
 demo: tools
@@ -20,6 +20,7 @@ secure-boot: tools
 
 test: tools
 	cargo test --locked -p offlattice --all-features
+	cargo test --locked -p offlattice --all-features --release --test side_channels
 	$(BIN)/pytest -n auto
 
 test-full: test
@@ -30,6 +31,8 @@ test-full: test
 
 lint: tools
 	cargo fmt --all --check
+	cargo fmt --check --manifest-path crates/fuzz/Cargo.toml
+	cargo fmt --check --manifest-path crates/peers/Cargo.toml
 	cargo clippy --locked --workspace --all-targets --all-features -- -D warnings
 	cargo clippy --locked -p offlattice --no-default-features -- -D warnings
 	$(BIN)/ruff check
@@ -38,10 +41,14 @@ lint: tools
 	echo offlattice._native.__all__ | $(BIN)/stubtest offlattice._native --allowlist /dev/stdin
 	$(BIN)/python -m offlattice.hardware.lint
 
+# Ten minutes for each target.
+fuzz:
+	crates/fuzz/run 600
+
 bench: install
 	$(BIN)/offlattice bench
 	$(BIN)/python benchmarks/python_calls.py
-	crates/peers/run mayo mceliece
+	crates/peers/run mayo mceliece research
 
 # All of it takes over an hour at first. PARTS="mayo-targets software" chooses by prefix.
 figures: tools
@@ -63,4 +70,4 @@ $(VENV)/extension.stamp: $(VENV)/maturin.stamp pyproject.toml $(RUST_SOURCES)
 	touch $@
 
 clean:
-	rm -rf $(VENV) build dist target crates/peers/target python/offlattice/*.so
+	rm -rf $(VENV) build dist target crates/*/target python/offlattice/*.so

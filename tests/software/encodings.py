@@ -6,6 +6,12 @@ import textwrap
 from offlattice import load_private_key, load_public_key
 
 SHARED = "1.2.840.113556.1.8000.2554.35228.64387.53574.17320.45671.13330548.3991521"
+# In the order of their identifiers.
+ISO_SETS = [
+    f"mceliece{size}{form}"
+    for size in (460896, 6688128, 6960119, 8192128)
+    for form in ("", "f", "pc", "pcf")
+]
 
 
 def der(tag, *parts):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import offlattice
 from offlattice import InvalidKey, catalogue, load_private_key, load_public_key
 
-from .encodings import SHARED, algorithm, der, pem, pkcs8, private_of, public_of, spki
+from .encodings import ISO_SETS, SHARED, algorithm, der, pem, pkcs8, private_of, public_of, spki
 
 SEED = bytes(range(100, 124))
 KEY = offlattice.scheme("mayo1-r2").from_seed(SEED)
@@ -201,11 +201,6 @@ def test_a_damaged_private_key_is_refused_or_unchanged(position, junk):
         assert "\n" not in str(error)
 
 
-ISO_SETS = [
-    f"mceliece{size}{form}"
-    for size in (460896, 6688128, 6960119, 8192128)
-    for form in ("", "f", "pc", "pcf")
-]
 KEMS = [entry.name for entry in catalogue.entries() if entry.family == "mceliece"]
 
 

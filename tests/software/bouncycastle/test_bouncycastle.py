@@ -9,15 +9,12 @@ import offlattice
 from offlattice import load_private_key, load_public_key
 from offlattice.hardware import tools
 
+from ..encodings import ISO_SETS
+
 pytestmark = [pytest.mark.full, pytest.mark.xdist_group("bouncycastle")]
 
 VERSION = "1.87"
 MESSAGE = b"firmware"
-ISO_SETS = [
-    f"mceliece{size}{form}"
-    for size in (460896, 6688128, 6960119, 8192128)
-    for form in ("", "f", "pc", "pcf")
-]
 
 
 def fetch(folder):

@@ -12,6 +12,7 @@ import offlattice
 from offlattice import kat
 from offlattice.hardware import bundle, exercise, rtl, system
 from offlattice.hardware.design import RTL
+from offlattice.hardware.exercise import Step
 from offlattice.hardware.model import Probe
 from offlattice.hardware.registers import Code, Register
 from offlattice.hardware.serial.link import Link, Operation
@@ -22,7 +23,7 @@ from .conformance import mistreat
 from .families import CHECKED_MAYO, CONFIRMED_MCELIECE, FAMILIES
 from .host import Host
 from .ports import STALLS, Ports
-from .samples import check_all, core_of
+from .samples import check, check_all, core_of
 
 SOURCES = {path.name: path for path in RTL.glob("*/*.sv")}
 
@@ -30,6 +31,7 @@ SOURCES = {path.name: path for path in RTL.glob("*/*.sv")}
 def measure(folder):
     """Leave a data file for each model in `folder`, and return the files that were compiled."""
     mistreated = [FAMILIES["mceliece"], FAMILIES["mqq"], FAMILIES["pmi"], CHECKED_MAYO]
+    mistreated.append(core_of("niederreiter-4-2-16"))  # where one Goppa system in 16 is singular
     exercised = [core_of("mayo3-r1", "small"), CONFIRMED_MCELIECE, core_of("pmi84", "small")]
     for core in mistreated:
         with Host(core, probe=Probe.COVERAGE) as host:
@@ -81,8 +83,10 @@ def _provoke_rare_events(host):
         for _ in range(80):
             host.garble(by_code[Code.DECAP])
         host.ports.configure()
-        for _ in range(80):
-            host.ports.run(Code.KEYGEN, rng=host.chance.randbytes)
+        software = offlattice.scheme(host.core.entry.name, insecure=True)
+        for seed in (host.chance.randbytes(software.seed_size) for _ in range(40)):
+            public_key = software.from_seed(seed).public_key().public_bytes_raw()
+            check(host.ports, Step("make a key", Code.KEYGEN, (), seed, (public_key,)))
 
 
 def _save(ports, folder):

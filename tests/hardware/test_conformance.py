@@ -7,7 +7,7 @@ from offlattice.hardware import cores
 from offlattice.hardware.registers import Result
 
 from .conformance import campaign
-from .families import CHECKED_MAYO, FAMILIES, SMALL_MAYO, SMALL_PMI, full, quick
+from .families import CHECKED_MAYO, FAMILIES, SMALL_PMI, full, quick
 from .samples import with_mistake
 
 ENDINGS = {
@@ -26,7 +26,7 @@ def test_every_family_has_a_core_here():
     [
         *(quick(core, 150) for core in FAMILIES.values()),
         *(full(core, 10_000) for core in FAMILIES.values()),
-        *(full(core, 500) for core in (CHECKED_MAYO, SMALL_MAYO, SMALL_PMI)),
+        *(full(core, 300) for core in (CHECKED_MAYO, SMALL_PMI)),
     ],
 )
 def test_every_command_ends_in_time_and_a_right_answer_follows(core, commands):

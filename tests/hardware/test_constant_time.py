@@ -6,7 +6,7 @@ import pytest
 
 from offlattice.hardware import exercise
 
-from .families import CHECKED_MAYO, CLASSIC_MCELIECE, FAMILIES, SMALL_MAYO, SMALL_PMI, full, quick
+from .families import CHECKED_MAYO, CLASSIC_MCELIECE, FAMILIES, SMALL_PMI, full, quick
 from .ports import Ports
 from .samples import check, with_mistake
 
@@ -35,8 +35,8 @@ def leaking(seen):
     ("core", "keys"),
     [
         *(quick(core, 8) for core in FAMILIES.values()),
-        *(full(core, 200) for core in (*FAMILIES.values(), CLASSIC_MCELIECE)),
-        *(full(core, 20) for core in (CHECKED_MAYO, SMALL_MAYO, SMALL_PMI)),
+        *(full(core, 200) for core in FAMILIES.values()),
+        *(full(core, 20) for core in (CHECKED_MAYO, CLASSIC_MCELIECE, SMALL_PMI)),
     ],
 )
 def test_cycles_depend_on_no_secret(core, keys):

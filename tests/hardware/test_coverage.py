@@ -28,10 +28,8 @@ REASONS = {
     ),
     "Only a core that lies gets here; test_shell.py has one.": ("ResultOk && expecting_i",),
     "A tie in the sorter is rare; test_mceliece_units.py makes one.": ("tie_o <= 1'b1",),
-    "The branch belongs to other settings: nr above 1, or no decapsulation.": (
+    "The branch belongs to a core that makes keys and cannot decapsulate.": (
         "else if (reduced) state_q <= Ready",
-        "else if (last_index) state_q <= AwaitProduct",
-        "block_ends ? '0 : bank_q",
     ),
     "The other branch cannot be taken: the exponent is odd, and these walkers never wait.": (
         "Exponent[0] ? product : square",

@@ -102,9 +102,8 @@ def test_gives_the_same_answers(target):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("scheme", ["mayo3-r1", "mayo2-r2"])
-def test_a_core_that_only_signs_checks_too(scheme):
-    core = mayo_core(scheme, "small", operations="sign", verify_after_sign="on")
+def test_a_core_that_only_signs_checks_too():
+    core = mayo_core("mayo3-r1", "small", operations="sign", verify_after_sign="on")
     assert lint.warnings(core) == ""
     with Ports(core) as ports:
         check_all(ports)

@@ -86,7 +86,8 @@ module ol_mayo_checked_core (
       end
       Sign: begin
         if (produced && !signature_ends) addr_d = addr_q + 1'b1;
-        if (core_done) {stage_d, done_d} = core_result == ol_core_pkg::ResultOk ? {Clear, 1'b0} : {Idle, 1'b1};
+        if (core_done && core_result == ol_core_pkg::ResultExhausted) {stage_d, done_d} = {Idle, 1'b1};
+        else if (core_done) stage_d = core_result == ol_core_pkg::ResultOk ? Clear : Fail;
       end
       Clear: {stage_d, addr_d} = {Feed, Bits'(0)};
       Feed:

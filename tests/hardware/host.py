@@ -7,6 +7,7 @@ taken and the flags of the key slots.
 import random
 from collections import Counter
 from dataclasses import replace
+from math import ceil
 
 from offlattice.hardware.cipher import SLOT_BYTES
 from offlattice.hardware.registers import Code, Register, Result
@@ -76,6 +77,8 @@ class Host:
         self.prepare(case)
         inputs = list(case.step.inputs)
         inputs[packet] = data[:size].ljust(size, b"\0")
+        if blocks:  # each further one takes its time
+            case = replace(case, cycles=case.cycles * ceil(max(size / len(data), 1)))
         self._attempt(case, {Result.WRONG_LENGTH}, inputs=tuple(inputs))
 
     def garble(self, case, fill=None):

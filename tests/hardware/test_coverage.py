@@ -20,9 +20,10 @@ CONSTANT_FUNCTIONS = {
 REASONS = {
     "Exhaustion needs a core with fewer attempts; test_mayo.py and test_mceliece.py build one.": (
         "&& exhausted)",
-        "ResultOk ? {Clear",
+        "== ol_core_pkg::ResultExhausted",
     ),
     "Only a fault gets here; test_verify_after_sign.py flips bits to do so.": (
+        "? Clear : Fail",
         "? Audit : Fail",
         "if (parity_q) stage_d = Fail",
     ),

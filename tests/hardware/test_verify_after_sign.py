@@ -118,6 +118,7 @@ def test_a_core_that_only_signs_checks_too():
         ("u_core.u_mover.u_store.words", 0, 240),  # the message's digest
         ("u_core.u_datapath.u_transposer.gen_oil.gen_piece[0].u_ram.words", 0, 2000),
         ("u_core.u_datapath.u_transposer.gen_vectors.gen_vector[0].u_ram.words", 0, 4000),
+        ("u_core.u_program.result_o", 3, 2000),  # which would otherwise read as ZEROIZED
         ("u_hash.state_q", 3, 2000),
         ("u_store.gen_sync.u_ram.words", 100 * 64, 2000),  # the public key
         ("u_store.gen_sync.u_ram.words", 5, -1000),  # the signature, after verification has read it

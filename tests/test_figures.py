@@ -34,10 +34,11 @@ def test_a_missing_marker_stops_everything(figures, tmp_path):
     assert page.read_text() == broken
 
 
-def test_the_page_has_a_place_for_every_part_and_no_other(figures):
-    lines = figures.page.PAGE.read_text().splitlines()
-    marked = [line.split()[2] for line in lines if line.startswith("<!-- figures: ")]
-    assert sorted(marked) == sorted(figures.PARTS)
+def test_each_page_has_a_place_for_every_part_and_no_other(figures):
+    for path, parts in figures.PAGES.items():
+        lines = path.read_text().splitlines()
+        marked = [line.split()[2] for line in lines if line.startswith("<!-- figures: ")]
+        assert sorted(marked) == sorted(parts)
 
 
 def test_a_missed_target_is_marked(figures):

@@ -1,13 +1,17 @@
-"""Rebuild parts of docs/performance.md, and leave its prose alone."""
+"""Rebuild parts of the pages of figures, and leave their prose alone."""
 
 import argparse
 import sys
 
 from offlattice.errors import Error
 
-from . import ciphers, mayo, mceliece, page, software
+from . import ciphers, mayo, mceliece, page, research, software
 
-PARTS = {**mayo.PARTS, **mceliece.PARTS, **ciphers.PARTS, **software.PARTS}
+PAGES = {
+    page.PAGE: {**mayo.PARTS, **mceliece.PARTS, **ciphers.PARTS, **software.PARTS},
+    research.PAGE: research.PARTS,
+}
+PARTS = [name for parts in PAGES.values() for name in parts]
 
 
 def main() -> int:
@@ -18,7 +22,8 @@ def main() -> int:
         if not any(name.startswith(start) for name in PARTS):
             parser.error(f"no part starts with {start!r}; choose from {', '.join(PARTS)}")
     try:
-        page.rebuild({name: make for name, make in PARTS.items() if name.startswith(wanted)})
+        for path, parts in PAGES.items():
+            page.rebuild({name: parts[name] for name in parts if name.startswith(wanted)}, path)
     except Error as error:
         print(f"figures: {error}", file=sys.stderr)
         return error.exit_status

@@ -3,12 +3,11 @@
 import hashlib
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from enum import Enum
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from offlattice import files
 from offlattice.hardware import rtl, tools
@@ -45,7 +44,7 @@ def build(core: Core, probe: Probe = Probe.NONE) -> Path:
     key = _digest(sources, host, probe.value, _toolchain(), Path(__file__).read_text())
     library = tools.cache_folder("models") / f"{core.entry.name}-{key}.so"
     with files.reporting("build a model in", library.parent):
-        return _cached(library, lambda folder: _build(folder, sources, host, probe))
+        return tools.made_once(library, lambda folder: _build(folder, sources, host, probe))
 
 
 def _digest(*parts: object) -> str:
@@ -54,19 +53,6 @@ def _digest(*parts: object) -> str:
 
 def _toolchain() -> tuple[str, str]:
     return tools.version("verilator"), str(tools.compiler())
-
-
-def _cached(target: Path, make: Callable[[Path], Path]) -> Path:
-    """Make a file in a folder of its own and rename it, so that it is whole or absent."""
-    if not target.exists():
-        with tools.locked(target):
-            if not target.exists():
-                with TemporaryDirectory(prefix="building-", dir=target.parent) as folder:
-                    made = make(Path(folder))
-                    with made.open("rb") as file:
-                        os.fsync(file.fileno())
-                    made.replace(target)
-    return target
 
 
 def _build(folder: Path, sources: dict[str, str], host: dict[str, str], probe: Probe) -> Path:
@@ -120,7 +106,9 @@ def _runtime(include: Path, flags: Sequence[str], probe: Probe) -> Path:
     target = tools.cache_folder("models") / f"runtime-{_digest(_toolchain(), flags)}.o"
     paths = [include / name for name in names]
     level = "-O1" if traced else "-O0"  # without a trace, hardly any of it runs per cycle
-    return _cached(target, lambda folder: _compile(folder / "runtime", paths, [*flags, level]))
+    return tools.made_once(
+        target, lambda folder: _compile(folder / "runtime", paths, [*flags, level])
+    )
 
 
 def _shares(paths: Sequence[Path], count: int) -> list[list[Path]]:

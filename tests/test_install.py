@@ -7,10 +7,19 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.full
+pytestmark = [pytest.mark.full, pytest.mark.xdist_group("install")]
 
 ROOT = Path(__file__).resolve().parent.parent
 MATURIN = Path(sys.executable).with_name("maturin")
+
+
+@pytest.fixture(autouse=True)
+def shared_dependencies(monkeypatch):
+    """Our own crates are removed, or Cargo would trust the old dates in an sdist."""
+    monkeypatch.setenv("CARGO_TARGET_DIR", str(ROOT / "target" / "install"))
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    ours = ["-p", "offlattice", "-p", "offlattice-py"]
+    subprocess.run(["cargo", "clean", "--release", *ours], cwd=ROOT, check=True)
 
 
 def wheel(folder):
@@ -27,8 +36,11 @@ def last_commit(folder):
     return f"git+{ROOT.as_uri()}"
 
 
-def names_under(folder):
-    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+def shipped(folder):
+    """The files of a package, found through any links, less those that are built."""
+    walk = os.walk(folder, followlinks=True)
+    paths = (Path(parent, name) for parent, _, names in walk for name in names)
+    return {path.relative_to(folder) for path in paths if path.suffix not in (".pyc", ".so")}
 
 
 @pytest.mark.parametrize("source", [wheel, sdist, last_commit])
@@ -39,13 +51,9 @@ def test_setup_and_demo(source, tmp_path):
     subprocess.run([venv / "bin/pip", *install], check=True)
 
     package = next(venv.glob("lib/*/site-packages/offlattice"))
-    assert (package / "py.typed").is_file() and (package / "_native.pyi").is_file()
-    for folder in ("rtl", "driver"):
-        assert not (package / folder).is_symlink()
-        assert names_under(package / folder) == names_under(ROOT / folder) != set()
+    assert shipped(package) == shipped(ROOT / "python" / "offlattice")
+    assert not any(path.is_symlink() for path in package.iterdir())
+    assert Path("driver/ol_driver.c") in shipped(package)
 
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    for command in ("setup", "demo"):
-        subprocess.run(
-            [venv / "bin/offlattice", command], cwd=tmp_path, env=environment, check=True
-        )
+    for line in ("setup", "demo", "generate mqq160 --board ulx3s-85f -o board"):
+        subprocess.run([venv / "bin/offlattice", *line.split()], cwd=tmp_path, check=True)

@@ -8,10 +8,13 @@ module ol_gf2_combine #(
   input  logic [Count*Width-1:0] columns_i,
   output logic [Width-1:0]       sum_o
 );
+  // The module holds copies of itself, so this function meets its own name.
+  /* verilator lint_off VARHIDDEN */
   function automatic int share(input int count);
     share = 3;
     while (6 * share < count) share = 6 * share;
   endfunction
+  /* verilator lint_on VARHIDDEN */
 
   if (Count <= 3) begin : gen_leaf
     always_comb begin

@@ -22,7 +22,7 @@ def settings(entry: Entry) -> tuple[Setting, ...]:
 
 
 def presets(entry: Entry) -> dict[str, dict[str, Value]]:
-    """Return the presets. The public key fills 72 block RAMs in each."""
+    """Return the presets."""
     return {
         "small": {"columns": 4, "divisions": 1, "stream_bits": 32},
         "balanced": {"columns": 16, "divisions": 2, "stream_bits": 128},

@@ -85,10 +85,9 @@ class RtlEngine:
         command = self.core.command(code)
         token, raw = key
         load = Code.LOAD_PUBLIC_KEY if command.needs_public_key else Code.LOAD_KEY
+        needs_a_key = command.needs_key or command.needs_public_key
         with self._turn() as device:
-            if (command.needs_key or command.needs_public_key) and self._slots.get(
-                load
-            ) is not token:
+            if needs_a_key and self._slots.get(load) is not token:
                 self._slots[load] = None
                 loaded = device.run(load, [raw])
                 if loaded.result is Result.REJECTED:

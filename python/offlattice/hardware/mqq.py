@@ -38,7 +38,7 @@ def design(entry: Entry, values: Mapping[str, Value]) -> Design:
         values,
         parameters={
             "Divisions": int(values["divisions"]),
-            "DobbertinModulus": 0x201B,
+            "DobbertinModulus": mqq.field_polynomial,
             "DobbertinPlaces": packed(mqq.dobbertin_bits, 8),
             "Schedule": packed([0, *mqq.schedule], 4),  # the first symbol is not divided
         },

@@ -123,7 +123,8 @@ static ol_result check_step(const ol_core *core, const ol_test_step *step)
         run.outputs[p] = (ol_output){run.beats[p], sizeof run.beats[p], 0};
     }
 
-    result = ol_run(&watched, step->command, inputs, step->input_count, run.outputs, step->output_count);
+    result = ol_run(&watched, step->command, inputs, step->input_count, run.outputs,
+                    step->output_count);
     absorb(&run);
     if (result == OL_TIMEOUT || result == OL_WRONG_CORE) return result;
     if (result != step->result) return OL_FAULT;

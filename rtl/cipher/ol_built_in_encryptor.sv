@@ -1,4 +1,4 @@
-// Encrypts a block in every cycle, with a public key that is wired into ol_key_polynomials.
+// Encrypts a block in every cycle, with the key that the generator wires into ol_key_polynomials.
 // The pipeline has neither enable nor clear: the shell feeds it zeros between commands.
 module ol_built_in_encryptor (
   input  logic                                     clk_i,

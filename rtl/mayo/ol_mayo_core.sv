@@ -77,7 +77,7 @@ module ol_mayo_core (
     else if (wipe_addr_q == WipeBits'(ol_mayo_pkg::WipeDepth - 1)) wiped_o <= 1'b1;
     else wipe_addr_q <= wipe_addr_q + 1'b1;
 
-  // The numbers that the shell's phase counter goes by
+  // The numbers that the shell's phase counter goes by. ol_mayo_checked_core adds one more.
   always_comb
     case (phase)
       ol_mayo_pkg::P3Rows:                            phase_o = 4'd1;

@@ -4,7 +4,8 @@ module ol_mayo_program (
   input  logic               clk_i,
   input  logic               clear_i,
   input  logic               start_pulse_i,
-  input  logic               keygen_i, sign_i, verify_i, export_i,  // none of the three: load a key
+  // Without keygen_i, sign_i or verify_i, the command loads a key
+  input  logic               keygen_i, sign_i, verify_i, export_i,
   input  logic               digest_given_i,  // with verify_i: the message has been hashed already
   output ol_mayo_pkg::move_t move_o,
   input  logic               moved_pulse_i,
@@ -23,6 +24,7 @@ module ol_mayo_program (
 );
   localparam int N = ol_mayo_pkg::N, M = ol_mayo_pkg::M, O = ol_mayo_pkg::O, K = ol_mayo_pkg::K;
   localparam int V = ol_mayo_pkg::V, Tau = ol_config_pkg::TransposerWidth;
+  // Every size here is in nibbles. A salt and a randomizer are as long as a seed.
   localparam int Seed = 2 * ol_config_pkg::SeedBytes, Digest = 2 * ol_config_pkg::DigestBytes;
   localparam bit OddSignature = N * K % 2 == 1;
 

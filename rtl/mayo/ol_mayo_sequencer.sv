@@ -62,7 +62,8 @@ module ol_mayo_sequencer (
   assign run_assemble  = running && phase_o == ol_mayo_pkg::Assemble && ol_config_pkg::HasSign;
   assign run_publish   = running && phase_o == ol_mayo_pkg::Publish && ol_config_pkg::HasKeygen;
 
-  // Synthesis drops a walker whose run signal is constantly low: nothing uses its outputs.
+  // A walker lists the micro-operations of its phases, and goes back to the first while run_i is
+  // low. Synthesis drops one whose run_i is never high, since nothing uses its outputs.
   ol_mayo_walk_matrix u_matrix (
     .clk_i, .run_i(run_matrix), .step_i(issue_i), .phase_i(phase_o), .keygen_i,
     .op_o(matrix_op), .last_o(matrix_last)

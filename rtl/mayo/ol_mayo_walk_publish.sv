@@ -8,6 +8,7 @@ module ol_mayo_walk_publish (
   output logic             last_o
 );
   localparam logic [4:0] Last = 5'(ol_mayo_pkg::O - 1);
+  // Stage 4 does nothing while the lanes form the sum.
   localparam int FetchUpper = 0, FetchLower = 1, TakeUpper = 2, AddLower = 3, Publish = 5;
 
   logic [5:0] stage_q;  // one-hot

@@ -1,5 +1,5 @@
-// GF(2^bits) for bits up to 15, for the constants that modules work out as they are elaborated.
-// Bit i of an element or of the modulus is the coefficient of z^i.
+// GF(2^bits) for bits up to 15: the constants that modules work out as they are elaborated, and
+// products by a constant. Bit i of an element or of the modulus is the coefficient of z^i.
 package ol_gf_pkg;
   function automatic logic [15:0] multiply(input logic [15:0] a, input logic [15:0] b,
                                            input int bits, input int modulus);

@@ -3,7 +3,7 @@
 // units that do the algebra. ol_config_pkg names the parameter set and the settings.
 module ol_mceliece_core (
   input  logic                                       clk_i,
-  input  logic                                       abort_i,  // clears the registers; the key is in RAM
+  input  logic                                       abort_i,  // clears the registers; the key stays
   input  logic                                       wipe_i,   // with abort_i: sweeps the RAMs as well
   input  logic                                       wipe_start_pulse_i,
   output logic                                       wiped_o,

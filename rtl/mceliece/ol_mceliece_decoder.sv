@@ -16,7 +16,7 @@ module ol_mceliece_decoder #(
   input  logic                       tabulate_i, audit_i,
   input  logic [M-1:0]               position_i, point_i, alpha_i, inverse_i,
   output logic                       repeats_o,  // from two cycles after
-  // The syndrome, 64 bits at a time
+  // The syndrome: a word of 64 bits is read a bit per cycle, and taken with its last
   input  logic                       in_valid_i,
   output logic                       in_ready_o,
   input  logic [63:0]                in_data_i,

@@ -75,7 +75,8 @@ module ol_mceliece_mover #(
               ^ {32'b0, {32{source.pivots && HasKeygen}}};
   assign mask = encoding && last_piece ? LastRows : ~({64{1'b1}} << {bytes, 3'b0});
 
-  // Fields start at any byte of the input.
+  // Fields start at any byte of the input. key_data_o shows every piece of input or entropy, and is
+  // part of a public key only with key_valid_o.
   assign in_ready_o      = !source.entropy && bus_ready;
   assign entropy_ready_o = source.entropy && bus_ready;
   assign key_valid_o     = encoding && key_wanted_i && bus_valid;

@@ -32,6 +32,7 @@ module ol_mceliece_private (
   localparam bit HasKeygen = ol_config_pkg::HasKeygen, HasDecap = ol_config_pkg::HasDecap;
   localparam bit Audits = ol_config_pkg::Shuffled && HasDecap;
 
+  // Gather waits for the ordering and the values of g. In every state after Failed there is a key.
   typedef enum logic [2:0] {Idle, Gather, Reduce, Failed, Tabulate, Audit, Settle, Ready} state_e;
 
   state_e                     state_q;

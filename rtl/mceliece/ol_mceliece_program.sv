@@ -4,7 +4,8 @@ module ol_mceliece_program (
   input  logic                   clk_i,
   input  logic                   clear_i,
   input  logic                   start_pulse_i,
-  input  logic                   keygen_i, encap_i, decap_i, export_i,  // none of three: load a key
+  // Without keygen_i, encap_i or decap_i, the command loads a key
+  input  logic                   keygen_i, encap_i, decap_i, export_i,
   output ol_mceliece_pkg::move_t move_o,
   input  logic                   moved_pulse_i,
   input  logic                   delivered_i,  // the mover holds no word
@@ -111,7 +112,7 @@ module ol_mceliece_program (
     size = shape(32, 8);
     move.store_addr = 9'(ol_mceliece_pkg::SeedAddr) + {6'b0, attempt_q[0], 2'b0};
     case (following)
-      SkipSeed: begin
+      SkipSeed: begin  // and the pivot word: decapsulation needs neither
         move.source.in = 1'b1;
         size = shape(40, 8);
       end

@@ -9,6 +9,7 @@ module ol_systemizer #(
   parameter int Size     = 8,
   parameter int Rows     = 16,
   parameter int Columns  = 16,  // of B
+  // Derived
   parameter int AddrBits = $clog2(Rows * ((Rows + Size - 1) / Size + (Columns + Size - 1) / Size))
 ) (
   input  logic                 clk_i,

@@ -26,7 +26,8 @@ module ol_pmi_decryptor (
   localparam int N = ol_config_pkg::PlaintextBits, Wide = ol_config_pkg::CiphertextBits, Plus = Wide - N;
   localparam int Period = ol_config_pkg::Period, TimeBits = $clog2(Period);
 
-  // The parts of the key, in their order. Each loads once the one before it has.
+  // The parts of the key, in their order: the inverses of the two affine maps, the projection, the
+  // perturbation and the plus polynomials. Each loads once the one before it has.
   localparam int L1 = 0, L2 = 1, Z = 2, G = 3, Q = 4;
 
   logic [Wide-1:0] column;
@@ -72,6 +73,7 @@ module ol_pmi_decryptor (
     .guess_i(guess_q), .value_o(perturbation)
   );
 
+  // The generator chooses this module: ol_pmi_power_binary or ol_pmi_power_chain.
   ol_pmi_power u_power (
     .clk_i, .clear_i, .start_pulse_i(raise_q), .x_i(base_q), .done_pulse_o(raised_pulse), .power_o(power)
   );

@@ -3,14 +3,29 @@
 from collections import Counter
 from functools import partial
 
+from offlattice.hardware import lint
+from offlattice.hardware.registers import Code, Result
 from offlattice.hardware.simulator import Stalls
 
 from .host import Host
-from .ports import Event
+from .ports import STALLS, Event, Ports
+from .samples import check_all
 
 COMMANDS_PER_POWER_UP = 250
 # What takes longer than this is chosen less often, so that the time goes to many commands.
 CHEAP_CYCLES = 4000
+
+
+def assert_sound(core, seed):
+    """A core at any settings lints clean, answers right, and refuses the commands that it lacks."""
+    assert not (warnings := lint.warnings(core)), warnings
+    with Ports(core, seed=seed) as ports:
+        check_all(ports)
+        ports.configure(STALLS)
+        check_all(ports, 1)
+        for code in Code:
+            if not core.has(code):
+                assert ports.run(code).result is Result.UNKNOWN_COMMAND, code
 
 
 def campaign(core, commands, seed=0):

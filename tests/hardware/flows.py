@@ -5,8 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from offlattice import catalogue
-from offlattice.hardware import cores, tools
+from offlattice.hardware import tools
+
+from .samples import core_of
 
 # A shell, make or Tcl that took this name for code would leave a file called `ran`.
 AWKWARD = "a b; touch ran; 'c' \"d\" $(touch ran) `touch ran` [exec touch ran] #"
@@ -19,7 +20,7 @@ TINY_OPTIONS = [TINY, "--preset", "small", *(f"--set={n}={v}" for n, v in TINY_S
 
 
 def tiny_core(name=None):
-    return cores.configure(catalogue.lookup(TINY), "small", TINY_SETTINGS, name=name)
+    return core_of(TINY, "small", name=name, **TINY_SETTINGS)
 
 
 def tool_variables(*first):

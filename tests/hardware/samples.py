@@ -16,6 +16,10 @@ from offlattice.hardware.registers import Code
 
 ECHO_KEY = bytes(range(13))
 
+# Neither the ciphertext nor a row of the public key fills its last byte, and n < q.
+PADDED = "niederreiter-7-10-104"
+PADDED_SETTINGS = {"nh": 16, "nr": 2, "poly_multipliers": 6, "stream_bits": 32}
+
 
 class Hasty(IntEnum):
     REJECT = 5
@@ -57,12 +61,17 @@ def balanced(message, sizes=(37, 64)):
     return [bytes([first[0] ^ mend]) + first[1:], second, message]
 
 
-def core_of(scheme, preset=None, **changes):
-    return cores.configure(catalogue.lookup(scheme), preset, changes)
+def core_of(scheme, preset=None, *, name=None, public_key=None, **changes):
+    entry = catalogue.lookup(scheme)
+    return cores.configure(entry, preset, changes, name=name, public_key=public_key)
 
 
 def mayo_core(scheme="mayo1", preset="balanced", **changes):
     return core_of(scheme, preset, **changes)
+
+
+def padded_core():
+    return core_of(PADDED, "small", **PADDED_SETTINGS)
 
 
 def with_parameters(core, **changes):

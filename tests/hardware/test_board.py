@@ -14,14 +14,14 @@ import pytest
 import offlattice
 from offlattice import catalogue
 from offlattice.errors import CoreError, InvalidKey, InvalidSetting
-from offlattice.hardware import bundle, cores, system, tools
+from offlattice.hardware import bundle, system, tools
 from offlattice.hardware.registers import Register
 from offlattice.hardware.serial import link
 from offlattice.hardware.serial.link import Link, Operation
 
 from .board import Cable, running
 from .flows import AWKWARD, TINY, TINY_OPTIONS, make, tiny_core
-from .samples import mayo_core, noise
+from .samples import core_of, mayo_core, noise
 
 pytestmark = pytest.mark.xdist_group("board")
 full = pytest.mark.full
@@ -181,7 +181,7 @@ def test_the_bridge_ignores_malformed_requests(board):
         assert line.request(Operation.READ, Register.ENTROPY_TIMEOUT, 255) == (255, escapes * 255)
 
 
-def test_ports_without_a_board(cli, tmp_path, monkeypatch):
+def test_ports_without_a_board(cli, monkeypatch):
     monkeypatch.setattr(link, "_FIRST_PATIENCE", (0.1,))
     Path("file").touch()
     cli("kat", TINY, "--engine", "serial:").failed(2, "name the board's port")
@@ -250,7 +250,7 @@ BLOCKS = b"".join(noise(10, number) + b"\x05" for number in range(50))
 @full
 def test_a_block_cipher_streams_through_the_board(tmp_path):
     key = PMI.from_seed(SEED)
-    with running(generated(tmp_path, cores.configure(catalogue.lookup("pmi84"), "small"))) as board:
+    with running(generated(tmp_path, core_of("pmi84", "small"))) as board:
         scheme = offlattice.scheme("pmi84", engine=board.engine, insecure=True)
         hidden = scheme.public_key(key.public_key().public_bytes_raw()).encrypt(BLOCKS)
         assert hidden == key.public_key().encrypt(BLOCKS)
@@ -260,10 +260,9 @@ def test_a_block_cipher_streams_through_the_board(tmp_path):
 
 @full
 def test_a_board_knows_its_built_in_key(tmp_path):
-    entry = catalogue.lookup("pmi84")
-    sparse = noise(500).ljust(entry.public_key_bytes, b"\0")
+    sparse = noise(500).ljust(catalogue.lookup("pmi84").public_key_bytes, b"\0")
     block = BLOCKS[:11]  # such a core is very slow to simulate
-    with running(generated(tmp_path, cores.configure(entry, "small", public_key=sparse))) as board:
+    with running(generated(tmp_path, core_of("pmi84", "small", public_key=sparse))) as board:
         scheme = offlattice.scheme("pmi84", engine=board.engine, insecure=True)
         assert scheme.public_key(sparse).encrypt(block) == PMI.public_key(sparse).encrypt(block)
         with pytest.raises(InvalidKey, match="another public key"):

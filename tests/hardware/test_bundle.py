@@ -1,6 +1,5 @@
-"""The generated folder, and the driver in it."""
+"""The generated folder: its testbench, its README and its RTL."""
 
-import json
 import shlex
 import subprocess
 from pathlib import Path
@@ -9,11 +8,10 @@ import pytest
 
 from offlattice import files
 from offlattice.errors import FileError
-from offlattice.hardware import bundle, rtl, system, tools
-from offlattice.hardware.design import DRIVER
+from offlattice.hardware import rtl, tools
 
-from .flows import AWKWARD, STRICT_C, TINY_OPTIONS, make
-from .samples import echo_core, mayo_core
+from .flows import AWKWARD, TINY_OPTIONS, make
+from .samples import mayo_core
 
 
 def tree(folder):
@@ -84,14 +82,6 @@ def test_a_built_in_key_needs_no_insecure_and_comes_with_the_folder(cli, monkeyp
     assert tree("DIR") == first
 
 
-def test_simulate_reports_a_cipher_s_streams_and_loads(cli):
-    request = ("simulate", "pmi84", "--preset", "fast")
-    assert "decrypt_stream, for each further block" in cli(*request).succeeded()
-    report = json.loads(cli(*request, "--json").succeeded())
-    assert set(report["cycles"]) == {"encrypt", "decrypt", "encrypt_stream", "decrypt_stream"}
-    assert report["load_public_key_cycles"] > 0 and report["load_key_cycles"] > 0
-
-
 def test_nothing_is_lost(cli, tmp_path, monkeypatch):
     Path("taken").mkdir()
     Path("taken/README.md").write_text("mine")
@@ -128,46 +118,3 @@ def test_the_top_level_is_verilog_2001_and_yosys_reads_the_rest(tmp_path):
     tools.run("iverilog", ["-g2001", "-i", "-o", "top.vvp", top], tmp_path)
     script = f"read_verilog -sv {' '.join(inner)}; read_verilog {top}"
     tools.run("yosys", ["-q", "-p", f"{script}; hierarchy -check -top {core.top}"], tmp_path)
-
-
-def test_the_driver_is_strict_c99_without_library_or_state(tmp_path):
-    bundle.write(mayo_core(), tmp_path / "core")
-    parts = ["mayo1_r3_balanced_core.h", "mayo1_r3_balanced_answers.h"]
-    parts += [path.name for path in DRIVER.glob("*.c")]
-    (tmp_path / "all.c").write_text("".join(f'#include "{name}"\n' for name in parts))
-    bare = ["-O2", "-ffreestanding", "-fno-stack-protector", "-Icore/driver"]
-    tools.run(tools.compiler(), [*STRICT_C, *bare, "-c", "-x", "c", "all.c"], tmp_path)
-    nm = tools.run(tools.compiler(), ["-print-prog-name=nm"]).strip()
-    symbols = subprocess.run(
-        [nm, "all.o"], cwd=tmp_path, capture_output=True, text=True, check=True
-    )
-    kinds = {line.split()[-1]: line.split()[-2] for line in symbols.stdout.splitlines()}
-    assert kinds["ol_verify"] == kinds["ol_self_test"] == kinds["ol_adapter_open"] == "T"
-    # C compilers may call these two even when freestanding.
-    assert {name for name, kind in kinds.items() if kind not in "Ttr"} <= {"memset", "memcpy"}
-
-
-def test_one_driver_works_two_cores_and_a_third_through_the_adapter(tmp_path):
-    trio = echo_core(32, 64, "left"), echo_core(128, 32, "right"), echo_core(64, 32, "far")
-    for core in trio:
-        (tmp_path / f"{core.name}_core.h").write_text(bundle._header(core))
-        sources, top = rtl.write(core, tmp_path), core.top
-        if core.name == "far":
-            for name, text in system.adapter_sources(core).items():
-                (tmp_path / name).write_text(text)
-                sources.append(name)
-            top = "far_mapped"
-        options = ["--cc", "--prefix", f"V{core.name}", "--top-module", top, "--Mdir", "."]
-        tools.run("verilator", [*options, *sources], tmp_path)
-        parts = sorted(tmp_path.glob(f"V{core.name}*.cpp"))
-        (tmp_path / f"{core.name}.cpp").write_text("".join(f'#include "{p}"\n' for p in parts))
-    include = Path(tools.run("verilator", ["--getenv", "VERILATOR_ROOT"]).strip(), "include")
-    units = [Path(__file__).with_name("two_cores.cpp")]
-    units += [include / "verilated.cpp", include / "verilated_threads.cpp"]
-    (tmp_path / "all.cpp").write_text("".join(f'#include "{path}"\n' for path in units))
-    flags = ["-w", "-pthread", "-I.", f"-I{DRIVER}", f"-I{include}", f"-I{include}/vltstd"]
-    driver = [word for path in DRIVER.glob("*.c") for word in ("-x", "c", path)]
-    tools.run(
-        tools.compiler(), [*flags, "all.cpp", *(f"{c.name}.cpp" for c in trio), *driver], tmp_path
-    )
-    assert tools.run(tmp_path / "a.out", []) == "PASS\n"

@@ -18,9 +18,10 @@ from offlattice.errors import (
 from offlattice.hardware import cipher, cores, exercise, lint, measure
 from offlattice.hardware.cipher import slot
 from offlattice.hardware.registers import Code, Result
+from offlattice.hardware.simulator import Stalls
 
 from .ports import STALLS, Beat, Ports
-from .samples import check, check_all, noise
+from .samples import check, check_all, core_of, flipped, noise
 
 SCHEMES = ("mqq160", "pmi84")
 MOST_CYCLES = {
@@ -29,8 +30,8 @@ MOST_CYCLES = {
 }
 
 
-def core(name, preset="fast", public_key=None, **changes):
-    return cores.configure(catalogue.lookup(name), preset, changes, public_key=public_key)
+def core(name, preset="fast", **options):
+    return core_of(name, preset, **options)
 
 
 @cache
@@ -137,7 +138,7 @@ def test_a_key_without_plus_polynomials_has_many_candidates():
 
 def test_a_long_stream_survives_stalls(loaded):
     ports, steps = loaded
-    for stalls in (STALLS, type(STALLS)(output=99)):  # the second fills the queue
+    for stalls in (STALLS, Stalls(output=99)):  # the second fills the queue
         ports.configure(stalls)
         for step in (steps["encrypt a stream"], steps["decrypt a stream"]):
             outcome = ports.run(step.code, [step.inputs[0] * 7])
@@ -162,8 +163,7 @@ def test_every_spare_bit_is_refused(loaded):
     for title, bits in spare.items():
         step = steps[title]
         for bit in bits:
-            spoiled = (int.from_bytes(step.inputs[0], "little") | 1 << bit).to_bytes(32, "little")
-            assert ports.run(step.code, [spoiled]).result is Result.REJECTED
+            assert ports.run(step.code, [flipped(step.inputs[0], bit)]).result is Result.REJECTED
         check(ports, step)
 
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from offlattice import catalogue
-from offlattice.hardware import cores
+from .samples import core_of
 
 
 @pytest.mark.parametrize(
@@ -14,4 +13,4 @@ from offlattice.hardware import cores
     ],
 )
 def test_the_top_level_keeps_its_name(scheme, operations, top):
-    assert cores.configure(catalogue.lookup(scheme), "small", {"operations": operations}).top == top
+    assert core_of(scheme, "small", operations=operations).top == top

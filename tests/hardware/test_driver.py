@@ -1,17 +1,22 @@
-"""The C driver and the simulator around it, on the echo core."""
+"""The C driver: inside the simulator on the echo core, and compiled on its own."""
 
 import itertools
 import random
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from offlattice.errors import CoreError
+from offlattice.hardware import bundle, rtl, system, tools
+from offlattice.hardware.design import DRIVER
 from offlattice.hardware.registers import Code, Result
 from offlattice.hardware.simulator import Stalls
 
 from .echoing import assert_works, echo
+from .flows import STRICT_C
 from .ports import Ports
-from .samples import ECHO_KEY, echo_core, noise, with_mistake
+from .samples import ECHO_KEY, echo_core, mayo_core, noise, with_mistake
 
 
 def test_pieces_of_any_size_make_one_packet(shell):
@@ -73,3 +78,46 @@ def test_the_simulator_notices_a_broken_bus_rule(tmp_path):
         shell.configure(Stalls(output=50))
         with pytest.raises(CoreError, match="changed before it was taken"):
             shell.run(Code.KEYGEN, rng=noise)
+
+
+def test_the_driver_is_strict_c99_without_library_or_state(tmp_path):
+    bundle.write(mayo_core(), tmp_path / "core")
+    parts = ["mayo1_r3_balanced_core.h", "mayo1_r3_balanced_answers.h"]
+    parts += [path.name for path in DRIVER.glob("*.c")]
+    (tmp_path / "all.c").write_text("".join(f'#include "{name}"\n' for name in parts))
+    bare = ["-O2", "-ffreestanding", "-fno-stack-protector", "-Icore/driver"]
+    tools.run(tools.compiler(), [*STRICT_C, *bare, "-c", "-x", "c", "all.c"], tmp_path)
+    nm = tools.run(tools.compiler(), ["-print-prog-name=nm"]).strip()
+    symbols = subprocess.run(
+        [nm, "all.o"], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    kinds = {line.split()[-1]: line.split()[-2] for line in symbols.stdout.splitlines()}
+    assert kinds["ol_verify"] == kinds["ol_self_test"] == kinds["ol_adapter_open"] == "T"
+    # C compilers may call these two even when freestanding.
+    assert {name for name, kind in kinds.items() if kind not in "Ttr"} <= {"memset", "memcpy"}
+
+
+def test_one_driver_works_two_cores_and_a_third_through_the_adapter(tmp_path):
+    trio = echo_core(32, 64, "left"), echo_core(128, 32, "right"), echo_core(64, 32, "far")
+    for core in trio:
+        (tmp_path / f"{core.name}_core.h").write_text(bundle._header(core))
+        sources, top = rtl.write(core, tmp_path), core.top
+        if core.name == "far":
+            for name, text in system.adapter_sources(core).items():
+                (tmp_path / name).write_text(text)
+                sources.append(name)
+            top = "far_mapped"
+        options = ["--cc", "--prefix", f"V{core.name}", "--top-module", top, "--Mdir", "."]
+        tools.run("verilator", [*options, *sources], tmp_path)
+        parts = sorted(tmp_path.glob(f"V{core.name}*.cpp"))
+        (tmp_path / f"{core.name}.cpp").write_text("".join(f'#include "{p}"\n' for p in parts))
+    include = Path(tools.run("verilator", ["--getenv", "VERILATOR_ROOT"]).strip(), "include")
+    units = [Path(__file__).with_name("two_cores.cpp")]
+    units += [include / "verilated.cpp", include / "verilated_threads.cpp"]
+    (tmp_path / "all.cpp").write_text("".join(f'#include "{path}"\n' for path in units))
+    flags = ["-w", "-pthread", "-I.", f"-I{DRIVER}", f"-I{include}", f"-I{include}/vltstd"]
+    driver = [word for path in DRIVER.glob("*.c") for word in ("-x", "c", path)]
+    tools.run(
+        tools.compiler(), [*flags, "all.cpp", *(f"{c.name}.cpp" for c in trio), *driver], tmp_path
+    )
+    assert tools.run(tmp_path / "a.out", []) == "PASS\n"

@@ -1,7 +1,6 @@
-"""The `rtl` engine, as programs and the command line use it."""
+"""The `rtl` engine, as programs use it."""
 
 import io
-import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -108,57 +107,3 @@ def test_a_verifier_never_falls_back_to_software():
 def test_bad_settings_are_refused_at_once(options):
     with pytest.raises(InvalidSetting):
         offlattice.scheme("mayo1", engine="rtl", **options)
-
-
-def test_settings_command(cli):
-    assert "1 to 10" in cli("settings", "mayo1").succeeded()
-    assert (
-        json.loads(cli("settings", "MAYO2", "--json").succeeded())["presets"]["fast"]["lanes"] == 5
-    )
-    cli("simulate", "mayo1", "--set", "lanes=99").failed(2, "lanes", "1 to 10")
-
-
-def test_simulate_command(cli):
-    report = json.loads(cli("simulate", "mayo1", "--json").succeeded())
-    assert (report["scheme"], report["preset"], report["passed"]) == ("mayo1-r3", "balanced", True)
-    assert list(report["cycles"]) == ["keygen", "sign", "verify"]
-    for operation, phases in report["phases"].items():
-        assert sum(phases.values()) == report["cycles"][operation]
-        assert 0 < phases["last beats"] < 20
-        assert (phases["solve"] > 0) == (operation == "sign")
-    assert f"{report['cycles']['sign']:,}" in cli("simulate", "mayo1", "--no-phases").succeeded()
-
-
-def test_simulate_notices_a_wrong_answer(cli, monkeypatch):
-    from offlattice.cpu import _MayoPrivate
-
-    monkeypatch.setattr(_MayoPrivate, "sign", lambda *_: bytes(464))
-    cli("simulate", "mayo1", "--no-phases").failed(1, "'sign' gave other bytes", "REJECTED")
-
-
-def test_simulate_writes_a_trace(cli, tmp_path):
-    arguments = (
-        "simulate",
-        "mayo1",
-        "--preset",
-        "small",
-        "--set",
-        "operations=verify",
-        "--no-phases",
-    )
-    cli(*arguments, "--trace", "a b.fst").succeeded()
-    trace = (tmp_path / "a b.fst").read_bytes()
-    # An FST file opens with a 329-byte header block, which holds the first and the last time.
-    assert trace[:9] == bytes(7) + (329).to_bytes(2)
-    assert int.from_bytes(trace[17:25]) > 100_000
-    cli(*arguments, "--trace", "a b.fst").failed(2, "already exists")
-
-
-def test_demo(cli, tmp_path):
-    shown = cli("demo").succeeded()
-    for words in ("valid in the core", "rejected in the core", "core cycles", "verify"):
-        assert words in shown
-    (tmp_path / "letter").write_text("Dear all")
-    assert "letter (8 bytes)" in cli("demo", "letter").succeeded()
-    cli("demo", "absent").failed(2, "absent")
-    cli("demo", "--set", "operations=verify").failed(2, "keygen")

@@ -17,6 +17,7 @@ from offlattice.hardware.design import DRIVER
 from offlattice.hardware.registers import Code
 
 from .flows import tiny_core, tool_variables
+from .samples import core_of
 
 full = pytest.mark.full
 
@@ -63,7 +64,7 @@ def one_of_each_family():
 
 @pytest.mark.parametrize("scheme", one_of_each_family().values())
 def test_slang_elaborates(tmp_path, scheme):
-    core = cores.configure(catalogue.lookup(scheme), "small", name="dut")
+    core = core_of(scheme, "small", name="dut")
     bundle.write(core, tmp_path, board=system.BOARDS[0])
     sources, design = SourceManager(), Compilation()
     for path in (*rtl_files(tmp_path, "rtl", "system", "board"), tmp_path / "tb/dut_tb.sv"):

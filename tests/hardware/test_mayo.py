@@ -8,11 +8,12 @@ import pytest
 
 import offlattice
 from offlattice import catalogue, kat
-from offlattice.hardware import cores, exercise, lint, measure
+from offlattice.hardware import cores, exercise, measure
 from offlattice.hardware.exercise import Step
 from offlattice.hardware.registers import Code, Result
 from offlattice.hardware.simulator import Stalls
 
+from .conformance import assert_sound
 from .ports import STALLS, Event, Ports
 from .samples import check, check_all, flipped, mayo_core, noise, with_parameters
 
@@ -51,7 +52,7 @@ every_pair = pytest.mark.parametrize(
 
 
 @pytest.fixture
-def core():
+def ports():
     with Ports(mayo_core()) as ports:
         yield ports
 
@@ -75,18 +76,18 @@ def test_known_answers(scheme, preset):
 
 @every_pair
 def test_random_stalls_from_a_random_state(scheme, preset):
-    with Ports(mayo_core(scheme, preset), seed=7) as core:
+    with Ports(mayo_core(scheme, preset), seed=7) as ports:
         for variant, stalls in enumerate((STALLS, Stalls(output=90))):
-            core.configure(stalls, driver_feeds_entropy=variant == 0)
-            check_all(core, variant)
+            ports.configure(stalls, driver_feeds_entropy=variant == 0)
+            check_all(ports, variant)
 
 
 @every_pair
 def test_a_wipe_keeps_its_bound(scheme, preset):
-    with Ports(mayo_core(scheme, preset)) as core:
-        core.disturb(Event.ZEROIZE)
-        core.tick(core.core.wipe_cycles)
-        assert core.finish(1) is Result.ZEROIZED
+    with Ports(mayo_core(scheme, preset)) as ports:
+        ports.disturb(Event.ZEROIZE)
+        ports.tick(ports.core.wipe_cycles)
+        assert ports.finish(1) is Result.ZEROIZED
 
 
 @pytest.mark.parametrize(("scheme", "preset"), quick_or_full(MOST_CYCLES))
@@ -105,24 +106,15 @@ def test_cycles(scheme, preset):
 def test_random_settings(seed):
     choose = random.Random(seed).choice
     entry = catalogue.lookup(choose(SETS))
-    chosen = cores.configure(
-        entry, None, {s.name: choose(s.choices) for s in cores.settings(entry)}
-    )
-    assert lint.warnings(chosen) == ""
-    with Ports(chosen, seed=seed) as core:
-        check_all(core)
-        core.configure(STALLS)
-        check_all(core, 1)
-        for code in Code:
-            if not chosen.has(code):
-                assert core.run(code).result is Result.UNKNOWN_COMMAND
+    settings = {s.name: choose(s.choices) for s in cores.settings(entry)}
+    assert_sound(cores.configure(entry, None, settings), seed)
 
 
-def test_retries(core):
-    check(core, loading())
+def test_retries(ports):
+    check(ports, loading())
     cycles = []
     for retries, message in RETRIED.items():
-        outcome = check(core, signing(message))
+        outcome = check(ports, signing(message))
         assert outcome.retries == retries
         cycles.append(outcome.cycles)
     assert cycles[2] - cycles[1] == cycles[1] - cycles[0] > 0
@@ -130,14 +122,14 @@ def test_retries(core):
 
 def test_exhaustion_gives_an_error_and_no_bytes(monkeypatch):
     signer = with_parameters(mayo_core("mayo1", "small", operations="sign"), MaxAttempts=2)
-    with Ports(signer) as core:
-        check(core, loading())
-        core.put("COMMAND", CODE=Code.SIGN)
-        core.send(RETRIED[2])
-        core.push_entropy(bytes(len(SEED)))
-        core.tick(400_000)
-        assert (core.finish(), core.beats()) == (Result.EXHAUSTED, [])
-        check(core, signing(RETRIED[1]))
+    with Ports(signer) as ports:
+        check(ports, loading())
+        ports.put("COMMAND", CODE=Code.SIGN)
+        ports.send(RETRIED[2])
+        ports.push_entropy(bytes(len(SEED)))
+        ports.tick(400_000)
+        assert (ports.finish(), ports.beats()) == (Result.EXHAUSTED, [])
+        check(ports, signing(RETRIED[1]))
 
     monkeypatch.setattr(cores, "configure", lambda *_: signer)
     key = offlattice.scheme("mayo1", engine="rtl").private_key(SEED)
@@ -147,10 +139,10 @@ def test_exhaustion_gives_an_error_and_no_bytes(monkeypatch):
 
 @pytest.mark.parametrize(("scheme", "preset"), [("mayo1-r3", "balanced"), ("mayo3-r1", "balanced")])
 def test_a_changed_bit_is_rejected(scheme, preset):
-    with Ports(mayo_core(scheme, preset)) as core:
-        good = exercise.steps(core.core)[3]
-        cycles = check(core, good).cycles
-        salt = len(good.inputs[0]) - core.core.entry.seed_bytes
+    with Ports(mayo_core(scheme, preset)) as ports:
+        good = exercise.steps(ports.core)[3]
+        cycles = check(ports, good).cycles
+        salt = len(good.inputs[0]) - ports.core.entry.seed_bytes
         # mayo3-r1 has an odd number of elements, so the half byte before the salt is padding.
         places = [(0, 8 * salt - 1), (0, 8 * salt - 5), (0, 8 * salt), (1, 127), (1, 128)]
         for packet, data in enumerate(good.inputs):
@@ -159,16 +151,16 @@ def test_a_changed_bit_is_rejected(scheme, preset):
             inputs = list(good.inputs)
             inputs[packet] = flipped(inputs[packet], bit)
             bad = replace(good, inputs=tuple(inputs), result=Result.REJECTED)
-            assert check(core, bad).cycles == cycles
+            assert check(ports, bad).cycles == cycles
 
 
 def test_every_message_length_across_three_blocks():
     scheme, preset = "mayo1-r1", "fast"
     public = offlattice.scheme(scheme).private_key(SEED).public_key().public_bytes_raw()
-    with Ports(mayo_core(scheme, preset)) as core:
-        check(core, loading())
+    with Ports(mayo_core(scheme, preset)) as ports:
+        check(ports, loading())
         for size in range(3 * SHAKE_BLOCK + 2):
-            core.configure(STALLS if size % 2 else None)
+            ports.configure(STALLS if size % 2 else None)
             step = signing(noise(size, size), scheme)
-            check(core, step)
-            check(core, Step("verify", Code.VERIFY, (*step.outputs, public, *step.inputs)))
+            check(ports, step)
+            check(ports, Step("verify", Code.VERIFY, (*step.outputs, public, *step.inputs)))

@@ -9,33 +9,37 @@ import pytest
 
 import offlattice
 from offlattice import catalogue, errors, kat
-from offlattice.hardware import cores, exercise, lint, measure
+from offlattice.hardware import cores, exercise, measure
 from offlattice.hardware.exercise import Step
 from offlattice.hardware.registers import Code, Result
 from offlattice.hardware.simulator import Stalls
 
+from .conformance import assert_sound
 from .ports import STALLS, Ports
-from .samples import check, check_all, core_of, flipped, perform, with_parameters
+from .samples import (
+    PADDED,
+    PADDED_SETTINGS,
+    check,
+    check_all,
+    core_of,
+    flipped,
+    padded_core,
+    perform,
+    with_parameters,
+)
 
-# Neither the ciphertext nor a row of the public key fills its last byte, and n < q.
-TINY = "niederreiter-7-10-104"
-TINY_SETTINGS = {"nh": 16, "nr": 2, "poly_multipliers": 6, "stream_bits": 32}
 KEM = {"operations": "encap+decap"}
 KEYGEN = {"operations": "keygen"}
 full = pytest.mark.full
 
 
-def tiny_core():
-    return core_of(TINY, "small", **TINY_SETTINGS)
-
-
-def tiny_scheme():
+def padded_scheme():
     return offlattice.scheme(
-        TINY, engine="rtl", preset="small", settings=TINY_SETTINGS, insecure=True
+        PADDED, engine="rtl", preset="small", settings=PADDED_SETTINGS, insecure=True
     )
 
 
-def software(scheme=TINY):
+def software(scheme=PADDED):
     return offlattice.scheme(scheme, insecure=True)
 
 
@@ -44,13 +48,13 @@ def loading(key):
 
 
 @pytest.fixture
-def core():
-    with Ports(tiny_core()) as ports:
+def ports():
+    with Ports(padded_core()) as ports:
         yield ports
 
 
 def test_known_answers_with_failed_attempts_and_draws():
-    assert list(kat.response_file(tiny_scheme(), 20)) == list(kat.response_file(software(), 20))
+    assert list(kat.response_file(padded_scheme(), 20)) == list(kat.response_file(software(), 20))
 
 
 @full
@@ -101,18 +105,18 @@ def test_cycles(scheme, preset, changes, most):
 
 
 def test_the_phases_of_each_command_account_for_its_cycles():
-    measured = measure.simulate(tiny_core(), phases=True)
+    measured = measure.simulate(padded_core(), phases=True)
     assert measured.cycles["keygen_mean"] > measured.cycles["keygen"]
     assert measured.phases.keys() == {"keygen", "load_key", "encap", "decap"}
     assert all(0 <= spent[measure.LAST_BEATS] < 12 for spent in measured.phases.values())
 
 
 def test_random_stalls_from_a_random_state():
-    with Ports(tiny_core(), seed=7) as core:
+    with Ports(padded_core(), seed=7) as ports:
         for variant, stalls in enumerate((STALLS, Stalls(output=90), Stalls(input=90))):
-            core.configure(stalls, driver_feeds_entropy=variant == 0)
-            check_all(core, variant)
-            check(core, exercise.unlucky_keygen(core.core))
+            ports.configure(stalls, driver_feeds_entropy=variant == 0)
+            check_all(ports, variant)
+            check(ports, exercise.unlucky_keygen(ports.core))
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=full) for n in range(1, 25))])
@@ -123,15 +127,7 @@ def test_random_parameters_and_settings(seed):
     n = chance.randrange(m * t // 8 * 8 + 8, (1 << m) + 1, 8)
     entry = catalogue.lookup(f"niederreiter-{m}-{t}-{n}")
     settings = {s.name: chance.choice(s.choices[:12]) for s in cores.settings(entry)}
-    chosen = cores.configure(entry, None, settings)
-    assert lint.warnings(chosen) == ""
-    with Ports(chosen, seed=seed) as core:
-        check_all(core)
-        core.configure(STALLS)
-        check_all(core, 1)
-        for code in Code:
-            if not chosen.has(code):
-                assert core.run(code).result is Result.UNKNOWN_COMMAND
+    assert_sound(cores.configure(entry, None, settings), seed)
 
 
 def zero_position(code, private_key):
@@ -163,9 +159,9 @@ def encode(code, public_key, positions):
 
 
 @pytest.mark.parametrize(
-    "chosen",
+    "core",
     [
-        tiny_core(),
+        padded_core(),
         core_of("mceliece348864", "balanced"),
         pytest.param(core_of("mceliece6960119", "fast", **KEM), marks=full),
         *(
@@ -173,12 +169,12 @@ def encode(code, public_key, positions):
             for size in ("348864f", "460896pcf", "6688128f", "6960119pcf", "8192128pcf")
         ),
     ],
-    ids=lambda chosen: chosen.entry.name,
+    ids=lambda core: core.entry.name,
 )
-def test_edge_cases_of_decoding_all_take_the_same_cycles(chosen):
-    code, chance = catalogue.mceliece_parameters(chosen.entry), random.Random(0)
+def test_edge_cases_of_decoding_all_take_the_same_cycles(core):
+    code, chance = catalogue.mceliece_parameters(core.entry), random.Random(0)
     t, n, rows = code.t, code.n, code.m * code.t
-    keys = (software(chosen.entry.name).from_seed(bytes([seed] * 32)) for seed in range(256))
+    keys = (software(core.entry.name).from_seed(bytes([seed] * 32)) for seed in range(256))
     key = next(key for key in keys if zero_position(code, key.private_bytes_raw()) < n)
     private, public = key.private_bytes_raw(), key.public_key().public_bytes_raw()
     zero = zero_position(code, private)
@@ -193,43 +189,43 @@ def test_edge_cases_of_decoding_all_take_the_same_cycles(chosen):
     if code.confirmation:
         cases += [(cases[0][0][:-1] + bytes([cases[0][0][-1] ^ 128]), None)]
 
-    with Ports(chosen) as core:
-        check(core, exercise.steps(chosen)[-3])  # encapsulation, which every one of these has
-        check(core, loading(key))
+    with Ports(core) as ports:
+        check(ports, exercise.steps(core)[-3])  # encapsulation, which every one of these has
+        check(ports, loading(key))
         cycles = set()
         for ciphertext, secret in cases:
             rejection = hashlib.shake_256(b"\0" + private[-n // 8 :] + ciphertext).digest(32)
             step = Step("decap", Code.DECAP, (ciphertext,), outputs=(secret or rejection,))
             assert key.decapsulate(ciphertext) == step.outputs[0]
-            cycles.add(check(core, step).cycles)
+            cycles.add(check(ports, step).cycles)
     assert len(cycles) == 1
 
 
-def test_random_ciphertexts_give_the_software_s_secrets(core):
+def test_random_ciphertexts_give_the_software_s_secrets(ports):
     """At this size many have a locator with roots outside the support, or too few of them."""
     chance = random.Random(0)
     for seed in range(4):
         key = software().from_seed(bytes([seed] * 32))
-        check(core, loading(key))
-        code = catalogue.mceliece_parameters(core.core.entry)
+        check(ports, loading(key))
+        code = catalogue.mceliece_parameters(ports.core.entry)
         for _ in range(50):
             ciphertext = chance.getrandbits(code.m * code.t).to_bytes(9, "little")
             secret = key.decapsulate(ciphertext)
-            check(core, Step("decap", Code.DECAP, (ciphertext,), outputs=(secret,)))
+            check(ports, Step("decap", Code.DECAP, (ciphertext,), outputs=(secret,)))
 
 
-def test_a_root_outside_the_support_is_rejected(core):
+def test_a_root_outside_the_support_is_rejected(ports):
     """The syndrome of t errors in the code of full length, one of them at a position past n."""
     key = software().from_seed(bytes(32))
-    private, code = key.private_bytes_raw(), catalogue.mceliece_parameters(core.core.entry)
+    private, code = key.private_bytes_raw(), catalogue.mceliece_parameters(ports.core.entry)
     longer = catalogue.lookup("niederreiter-7-10-128")
     extended = software(longer.name).private_key(private + bytes(3)).public_key().public_bytes_raw()
-    check(core, loading(key))
+    check(ports, loading(key))
     for last in (code.n - 1, code.n, 127):
         positions = [*range(code.t - 1), last]
         ciphertext, _ = encode(catalogue.mceliece_parameters(longer), extended, positions)
         rejection = hashlib.shake_256(b"\0" + private[-code.n // 8 :] + ciphertext).digest(32)
-        (secret,) = core.run(Code.DECAP, [ciphertext]).outputs
+        (secret,) = ports.run(Code.DECAP, [ciphertext]).outputs
         assert secret == key.decapsulate(ciphertext)
         assert (secret == rejection) == (last >= code.n)
 
@@ -240,7 +236,7 @@ def test_draws_with_repeats_or_too_few_values_are_thrown_away():
 
     draws = [draw(*range(9)), draw(*range(9), 128 + 3), draw(104, *range(94, 104), 94, 94)]
     public = software().from_seed(bytes(32)).public_key()
-    hardware = tiny_scheme().public_key(public.public_bytes_raw())
+    hardware = padded_scheme().public_key(public.public_bytes_raw())
     results = []
     for key in (public, hardware):
         left = list(draws)
@@ -252,11 +248,11 @@ def test_draws_with_repeats_or_too_few_values_are_thrown_away():
 
 
 @pytest.mark.parametrize(
-    "chosen", [tiny_core(), pytest.param(core_of("mceliece6960119pcf", "balanced"), marks=full)]
+    "core", [padded_core(), pytest.param(core_of("mceliece6960119pcf", "balanced"), marks=full)]
 )
-def test_a_set_padding_bit_gives_an_error_and_no_bytes(chosen):
-    code = catalogue.mceliece_parameters(chosen.entry)
-    *_, load, encap, decap, _ = exercise.steps(chosen)
+def test_a_set_padding_bit_gives_an_error_and_no_bytes(core):
+    code = catalogue.mceliece_parameters(core.entry)
+    *_, load, encap, decap, _ = exercise.steps(core)
     rows, (public,), (ciphertext,) = code.m * code.t, encap.inputs, decap.inputs
     spoiled = [
         (encap, flipped(public, code.n - rows)),
@@ -264,18 +260,18 @@ def test_a_set_padding_bit_gives_an_error_and_no_bytes(chosen):
         (decap, flipped(ciphertext, rows)),
         (decap, flipped(ciphertext, rows | 7)),
     ]
-    with Ports(chosen) as core:
-        check(core, load)
+    with Ports(core) as ports:
+        check(ports, load)
         for step, packet in spoiled:
-            core.put("COMMAND", CODE=step.code)
-            core.send(packet)
-            core.push_entropy(step.entropy)
-            assert (core.finish(), core.beats()) == (Result.REJECTED, [])
-            check(core, step)
+            ports.put("COMMAND", CODE=step.code)
+            ports.send(packet)
+            ports.push_entropy(step.entropy)
+            assert (ports.finish(), ports.beats()) == (Result.REJECTED, [])
+            check(ports, step)
 
 
 def test_the_engine_names_bad_input():
-    scheme = tiny_scheme()
+    scheme = padded_scheme()
     key = scheme.from_seed(bytes(32))
     private, public = key.private_bytes_raw(), key.public_key().public_bytes_raw()
     assert private == software().from_seed(bytes(32)).private_bytes_raw()
@@ -288,15 +284,15 @@ def test_the_engine_names_bad_input():
         scheme.private_key(flipped(private, 0)).public_key()
 
 
-def test_a_list_with_a_repeat_leaves_no_key(core):
-    _, load, _, decap, _ = exercise.steps(core.core)
+def test_a_list_with_a_repeat_leaves_no_key(ports):
+    _, load, _, decap, _ = exercise.steps(ports.core)
     start = 40 + 2 * 10
     for first, second in ((0, 1), (126, 127), (127, 0)):
         key = bytearray(load.inputs[0])
         key[start + 2 * first] = key[start + 2 * second]
-        check(core, replace(load, inputs=(bytes(key),), result=Result.REJECTED))
-        assert perform(core, decap).result is Result.NO_KEY
-    check_all(core)
+        check(ports, replace(load, inputs=(bytes(key),), result=Result.REJECTED))
+        assert perform(ports, decap).result is Result.NO_KEY
+    check_all(ports)
 
 
 def test_key_generation_for_f_sets_is_refused_by_name(cli):
@@ -308,9 +304,9 @@ def test_key_generation_for_f_sets_is_refused_by_name(cli):
 
 @full
 def test_exhaustion_gives_an_error_and_no_bytes():
-    chosen = with_parameters(core_of(TINY, "small", **KEYGEN), MaxAttempts=1)
-    with Ports(chosen) as core:
-        core.put("COMMAND", CODE=Code.KEYGEN, EXPORT=1)
-        core.push_entropy(exercise.unlucky_keygen(chosen).entropy)
-        assert (core.finish(), core.beats()) == (Result.EXHAUSTED, [])
-        check_all(core)
+    core = with_parameters(core_of(PADDED, "small", **KEYGEN), MaxAttempts=1)
+    with Ports(core) as ports:
+        ports.put("COMMAND", CODE=Code.KEYGEN, EXPORT=1)
+        ports.push_entropy(exercise.unlucky_keygen(core).entropy)
+        assert (ports.finish(), ports.beats()) == (Result.EXHAUSTED, [])
+        check_all(ports)

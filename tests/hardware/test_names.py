@@ -11,9 +11,8 @@ import offlattice
 from offlattice.hardware import tools
 from offlattice.hardware.synthesis import synthesise_files
 
-from . import test_synthesis, toy
+from . import circuits, toy
 from .flows import AWKWARD, TINY_OPTIONS, make
-from .test_sweep import lab  # noqa: F401
 
 
 @pytest.fixture
@@ -89,4 +88,4 @@ def test_a_trace(cli, awkward_place):
 @pytest.mark.full
 @pytest.mark.parametrize("target", ["xc7", "ecp5"])
 def test_the_fpga_flows(awkward_place, target):
-    assert synthesise_files(test_synthesis.design(test_synthesis.CHAIN), target).bram36 == 0.5
+    assert synthesise_files(circuits.design(circuits.CHAIN), target).bram36 == 0.5

@@ -7,21 +7,16 @@ from pathlib import Path
 
 import pytest
 
-from offlattice import catalogue
-from offlattice.hardware import answers, bundle, cores, model, tools
+from offlattice.hardware import answers, bundle, model, tools
 from offlattice.hardware.design import DRIVER
 from offlattice.hardware.registers import Result
 
-from . import test_mceliece
+from .families import FAMILIES
 from .flows import STRICT_C
-from .samples import mayo_core
+from .samples import core_of, mayo_core, padded_core
 
 HERE = Path(__file__).parent
-CORES = {
-    "mayo": mayo_core,
-    "niederreiter": test_mceliece.tiny_core,
-    "pmi": lambda: cores.configure(catalogue.lookup("pmi84"), "fast"),
-}
+CORES = {"mayo": mayo_core(), "niederreiter": padded_core(), "pmi": FAMILIES["pmi"]}
 WITH_ENTROPY = {"keygen", "sign", "encap"}
 
 
@@ -29,7 +24,7 @@ WITH_ENTROPY = {"keygen", "sign", "encap"}
 def program(tmp_path_factory):
     @cache
     def built(name):
-        core, folder = replace(CORES[name](), name="dut"), tmp_path_factory.mktemp(name)
+        core, folder = replace(CORES[name], name="dut"), tmp_path_factory.mktemp(name)
         bundle.write(core, folder, force=True)
         tests = ", ".join(f'{{"{test}", &dut_test_{test}}}' for test in answers.tests(core))
         sources = [HERE / "known_answers.c", "driver/ol_driver.c", "driver/ol_self_test.c"]
@@ -47,7 +42,7 @@ def results(lines):
 
 @pytest.mark.parametrize("name", CORES)
 def test_a_sound_core_passes_and_a_faulty_one_fails(program, name):
-    core = CORES[name]()
+    core = CORES[name]
     tests = ["all", *core.values["operations"].split("+")]
     assert results(program(name, "sound")) == dict.fromkeys(tests, Result.OK)
 
@@ -67,7 +62,7 @@ def test_a_core_that_accepts_every_signature_fails(program):
 
 @pytest.mark.parametrize("name", CORES)
 def test_each_command_s_function_gives_the_software_s_answer(program, name):
-    steps = answers.tests(CORES[name]())["all"]
+    steps = answers.tests(CORES[name])["all"]
     right = [" ".join([f"{step.result:d}", *map(bytes.hex, step.outputs)]) for step in steps]
     assert program(name, "functions") == right
 
@@ -89,6 +84,6 @@ def test_every_function_of_the_driver_is_called():
     ],
 )
 def test_the_vectors_fit_a_boot_rom(scheme, limits):
-    tests = answers.tests(cores.configure(catalogue.lookup(scheme)))
+    tests = answers.tests(core_of(scheme))
     for name, limit in limits.items():
         assert 0 < answers.stored_bytes(tests[name]) <= limit

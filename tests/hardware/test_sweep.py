@@ -25,20 +25,6 @@ SWEEP = ("sweep", "mayo1", "--target", "liberty:cells.lib", "-o", "out")
 BOTH = ("--set", "stream_bits=32,64", "--set", "word_bits=64")
 
 
-@pytest.fixture
-def lab(tmp_path, monkeypatch, cli):
-    """An empty folder, in which this process and every Python that it starts has the toy core."""
-    (tmp_path / "cells.lib").write_text(toy.liberty())
-    (tmp_path / "ol_echo_core.sv").write_text(toy.core_text())
-    (tmp_path / "fault").touch()
-    (tmp_path / "log").touch()
-    (tmp_path / "sitecustomize.py").write_text("from hardware import toy\ntoy.install()\n")
-    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{Path(__file__).parents[1]}")
-    monkeypatch.setenv("TOY_FOLDER", str(tmp_path))
-    toy.install(monkeypatch.setattr)
-    return tmp_path
-
-
 def rows():
     return list(csv.DictReader(Path("out/sweep.csv").read_text().splitlines()))
 
@@ -157,10 +143,9 @@ def test_nothing_else_is_replaced_without_force(lab, cli):
 def test_points_of_other_cells_are_not_resumed(lab, cli):
     Path("cells.lib").write_text(toy.liberty() + "\n")
     Path("fault").write_text("crash")
-    stale = {"digest": "stale", "status": 0, "figures": {"area": 1}}
     assert cli(*SWEEP, "--set", "stream_bits=64").status == 3  # no point was measured
     saved = json.loads(Path("out/sweep.json").read_text())
-    saved["points"][0] |= {**stale, "digest": saved["points"][0]["digest"]}
+    saved["points"][0] |= {"status": 0, "figures": {"area": 1}}  # as if it had been measured
     Path("out/sweep.json").write_text(json.dumps(saved))
     cli(*SWEEP, "--set", "stream_bits=64").succeeded()
     Path("cells.lib").write_text(toy.liberty(scale=2))

@@ -7,7 +7,6 @@ import mmap
 import os
 import subprocess
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -15,6 +14,8 @@ import pytest
 import offlattice
 from offlattice import catalogue, errors
 from offlattice.engine import CHUNK_BYTES
+
+from .helpers import lets_another_thread_run, on_small_stacks
 
 NAMES = [e.name for e in catalogue.entries() if e.family == "mayo"]
 SEED = bytes(range(24))
@@ -207,20 +208,7 @@ def test_other_threads_run_during_an_operation(key, operation):
         "sign": lambda: key.sign(message, rng=zeros),
         "verify": lambda: public.verify(signature, message),
     }
-    gate, ran = threading.Event(), []
-    other = threading.Thread(target=lambda: ran.append(gate.wait()))
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1000)  # threads now change only where the GIL is given up
-    try:
-        other.start()
-        gate.set()
-        for _ in range(100):
-            if not ran:
-                calls[operation]()
-        assert ran
-    finally:
-        sys.setswitchinterval(interval)
-        other.join()
+    assert lets_another_thread_run(calls[operation], 100)
 
 
 def test_every_operation_fits_a_small_stack():
@@ -228,12 +216,7 @@ def test_every_operation_fits_a_small_stack():
         key = offlattice.load_private_key(offlattice.scheme(name).generate().to_pem())
         return key.public_key().verify(key.sign(b""), b"")
 
-    usual = threading.stack_size(256 * 1024)
-    try:
-        with ThreadPoolExecutor(1) as pool:
-            assert list(pool.map(work, NAMES)) == [None] * len(NAMES)
-    finally:
-        threading.stack_size(usual)
+    assert on_small_stacks(work, NAMES) == [None] * len(NAMES)
 
 
 def test_repr_shows_no_secret(key):

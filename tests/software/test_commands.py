@@ -11,6 +11,8 @@ import pytest
 import offlattice
 from offlattice import api, catalogue
 
+from .helpers import contents
+
 
 @pytest.fixture
 def signed(cli):
@@ -23,10 +25,6 @@ def signed(cli):
     Path("cut.sig").write_bytes(Path("file.sig").read_bytes()[:-1])
     Path("long.sig").write_bytes(Path("file.sig").read_bytes() + b"\n")
     os.link("file", "linked")
-
-
-def contents():
-    return {path: path.read_bytes() for path in Path().iterdir()}
 
 
 def test_sign_and_verify(cli, signed):
@@ -64,8 +62,8 @@ def test_keygen_from_a_seed(cli):
     out = cli("keygen", "MAYO1-r2", "-o", "v1.0", "--seed", "aB" * 24).succeeded()
     key = offlattice.scheme("mayo1-r2").from_seed(b"\xab" * 24)
     assert contents() == {
-        Path("v1.0.key"): key.to_pem(),
-        Path("v1.0.pub"): key.public_key().to_pem(),
+        "v1.0.key": key.to_pem(),
+        "v1.0.pub": key.public_key().to_pem(),
     }
     assert Path("v1.0.key").stat().st_mode & 0o777 == 0o600
     assert "superseded" in out and catalogue.lookup("mayo1-r2").reason in out

@@ -9,6 +9,8 @@ import pytest
 from offlattice import files
 from offlattice.errors import FileError
 
+from .helpers import contents
+
 PAIR = (files.Output(Path("a.key"), b"new key", secret=True), files.Output(Path("a.pub"), b"new"))
 
 
@@ -20,10 +22,6 @@ def folder(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if request.param == "no hard links":
         monkeypatch.setattr(os, "link", refuse)
-
-
-def contents():
-    return {path.name: path.read_bytes() for path in Path().iterdir()}
 
 
 def test_a_secret_is_private_even_where_it_replaces_a_readable_file():

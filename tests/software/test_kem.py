@@ -4,8 +4,6 @@ import hashlib
 import os
 import random
 import re
-import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -14,6 +12,8 @@ from hypothesis import strategies as st
 
 import offlattice
 from offlattice import catalogue
+
+from .helpers import lets_another_thread_run, on_small_stacks
 
 NAMES = [entry.name for entry in catalogue.entries() if entry.family == "mceliece"]
 SEED = bytes(range(32))
@@ -45,7 +45,7 @@ def key():
 
 @pytest.mark.parametrize("name", [*NAMES, "niederreiter-4-2-16", "niederreiter-14-9-16384"])
 def test_every_operation_from_raw_keys_on_a_small_stack(name):
-    def work():
+    def work(name):
         entry, made = catalogue.lookup(name), key_of(name)
         private, public = made.private_bytes_raw(), made.public_key().public_bytes_raw()
         secret, ciphertext = made.scheme.public_key(public).encapsulate()
@@ -56,12 +56,7 @@ def test_every_operation_from_raw_keys_on_a_small_stack(name):
         assert full.public_key() == made.public_key()
         assert {key.decapsulate(ciphertext) for key in (made, full, short)} == {secret}
 
-    usual = threading.stack_size(256 * 1024)
-    try:
-        with ThreadPoolExecutor(1) as pool:
-            pool.submit(work).result()
-    finally:
-        threading.stack_size(usual)
+    on_small_stacks(work, [name])
 
 
 def test_names(key):
@@ -259,17 +254,4 @@ def test_other_threads_run_during_an_operation(key, operation):
         "encap": lambda: public.encapsulate(rng=rng),
         "decap": lambda: key.decapsulate(ciphertext),
     }[operation]
-    gate, ran = threading.Event(), []
-    other = threading.Thread(target=lambda: ran.append(gate.wait()))
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1000)  # threads now change only where the GIL is given up
-    try:
-        other.start()
-        gate.set()
-        for _ in range(100_000 if operation.endswith("cap") else 500):
-            if not ran:
-                call()
-        assert ran
-    finally:
-        sys.setswitchinterval(interval)
-        other.join()
+    assert lets_another_thread_run(call, 100_000 if operation.endswith("cap") else 500)

@@ -12,6 +12,8 @@ import pytest
 import offlattice
 from offlattice import bench, catalogue
 
+from .helpers import contents
+
 TINY = "niederreiter-6-3-56"  # its key and its ciphertext both have padding
 
 
@@ -29,10 +31,6 @@ def sent(cli):
     Path("padded.pub").write_bytes(bytes(89) + b"\x80")
     Path("short.key").write_bytes(bytes(40))
     os.link("a.ct", "linked")
-
-
-def contents():
-    return {path: path.read_bytes() for path in Path().iterdir()}
 
 
 def test_encap_and_decap(cli, sent):
@@ -54,7 +52,7 @@ def test_encap_and_decap(cli, sent):
 def test_keygen_from_a_seed_gives_the_status(cli):
     out = cli("keygen", "mceliece348864", "-o", "a", "--seed", "ab" * 32).succeeded()
     key = offlattice.scheme("mceliece348864").from_seed(b"\xab" * 32)
-    assert contents() == {Path("a.key"): key.to_pem(), Path("a.pub"): key.public_key().to_pem()}
+    assert contents() == {"a.key": key.to_pem(), "a.pub": key.public_key().to_pem()}
     assert f"weakened: {catalogue.lookup('mceliece348864').reason}" in out
 
 

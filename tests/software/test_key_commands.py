@@ -17,6 +17,7 @@ import offlattice
 from offlattice.cli import passphrases
 
 from .encodings import der, pkcs8, spki
+from .helpers import contents
 
 KEY = offlattice.scheme("mayo1-r2").from_seed(bytes(range(100, 124)))
 SEED, PUBLIC = KEY.private_bytes_raw(), KEY.public_key().public_bytes_raw()
@@ -153,9 +154,9 @@ BAD = [
 
 @pytest.mark.parametrize(("line", "words"), BAD, ids=[line for line, _ in BAD])
 def test_bad_input_gets_one_line_and_loses_nothing(cli, line, words):
-    before = {path: path.read_bytes() for path in Path().iterdir()}
+    before = contents()
     cli(*shlex.split(line)).failed(2, words)
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert contents() == before
 
 
 def on_a_terminal(command, *answers):

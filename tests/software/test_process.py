@@ -13,6 +13,8 @@ import pytest
 
 import offlattice
 
+from .helpers import contents
+
 
 @pytest.fixture(autouse=True)
 def key_pair(cli):
@@ -79,9 +81,9 @@ def with_full_disk(command, **options):
 
 
 def test_a_full_disk_leaves_the_old_keys(program):
-    before = {path: path.read_bytes() for path in Path().iterdir()}
+    before = contents()
     with_full_disk([program, "keygen", "mayo1", "-o", "a", "--force"])
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert contents() == before
 
 
 # Dies just before its Nth step that changes a file, or halfway through it if that is a write.
@@ -134,7 +136,7 @@ def test_a_kill_at_any_step_leaves_no_half_written_key(replacing):
     with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, bufsize=0) as runs:
         while (status := int(runs.stdout.readline())) == -signal.SIGKILL:
             kills += 1
-            left = {path.name: path.read_bytes() for path in Path().iterdir()}
+            left = contents()
             assert all(left.get(name) in (olds[name], news[name]) for name in news)
             if replacing and left["a.key"] != olds["a.key"] and left["a.pub"] == olds["a.pub"]:
                 assert olds["a.key"] in left.values()  # a mixed pair can be mended

@@ -7,8 +7,6 @@ import os
 import shlex
 import subprocess
 import sys
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -17,6 +15,7 @@ import offlattice
 from offlattice import catalogue
 
 from .ciphers import AMBIGUOUS, SEED, key_of, random_blocks
+from .helpers import contents, on_small_stacks
 
 NAMES = [entry.name for entry in catalogue.entries() if entry.stores_seed]
 
@@ -104,12 +103,7 @@ def test_every_operation_in_threads_with_small_stacks(name):
             ciphertext = loaded.public_key().encrypt(text)
             assert loaded.decrypt(ciphertext) == shared.decrypt(ciphertext) == text
 
-    usual = threading.stack_size(256 * 1024)
-    try:
-        with ThreadPoolExecutor(3) as pool:
-            list(pool.map(work, range(3)))
-    finally:
-        threading.stack_size(usual)
+    on_small_stacks(work, range(3), threads=3)
 
 
 @pytest.fixture
@@ -195,9 +189,9 @@ BAD = [
 
 @pytest.mark.parametrize(("line", "status", "words"), BAD, ids=[row[0] for row in BAD])
 def test_bad_input_gets_one_line_and_loses_nothing(cli, stored, line, status, words):
-    before = {path: path.read_bytes() for path in Path().iterdir()}
+    before = contents()
     cli(*shlex.split(line)).failed(status, words)
-    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    assert contents() == before
 
 
 def test_list_and_bench(cli):

@@ -1,35 +1,17 @@
-"""The `rtl` engine: every operation runs in the simulated core, and nowhere else."""
+"""The `rtl` engine: every operation runs in the core, simulated or on a board, and nowhere else."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Protocol
 
 from offlattice.catalogue import Entry
 from offlattice.engine import PrivateHandle, PublicHandle, Rng
-from offlattice.errors import (
-    CoreError,
-    InputError,
-    InvalidKey,
-)
+from offlattice.errors import CoreError, InputError, InvalidKey
 from offlattice.hardware import cores, handles
 from offlattice.hardware.design import Core, Value
+from offlattice.hardware.driver import Device, Input, Outcome
 from offlattice.hardware.registers import Code, Result
-from offlattice.hardware.simulator import Outcome, Simulator
-
-
-class Device(Protocol):
-    """Where a core runs: a simulator, or a board."""
-
-    def run(
-        self,
-        code: int,
-        inputs: Sequence[bytes | Iterable[bytes]] = (),
-        *,
-        rng: Rng | None = None,
-        export: bool = False,
-    ) -> Outcome:
-        """Run a command, as `Simulator.run` does."""
+from offlattice.hardware.simulator import Simulator
 
 
 class RtlEngine:
@@ -74,7 +56,7 @@ class RtlEngine:
     def run(
         self,
         code: Code,
-        inputs: Sequence[bytes | Iterable[bytes]] = (),
+        inputs: Sequence[Input] = (),
         *,
         rng: Rng | None = None,
         key: tuple[object, bytes] = (None, b""),

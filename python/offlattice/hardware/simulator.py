@@ -2,20 +2,21 @@
 
 import ctypes
 import weakref
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from ctypes import POINTER, c_char_p, c_int, c_int32, c_size_t, c_uint32, c_void_p
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
 from offlattice.engine import Rng
 from offlattice.errors import CoreError, ToolError
-from offlattice.hardware import model
+from offlattice.hardware import driver, model
 from offlattice.hardware.design import Core
-from offlattice.hardware.registers import EXPORT, Register, Result
+from offlattice.hardware.driver import Input, Outcome, Output
+from offlattice.hardware.registers import EXPORT, Result
 
-_RANDOM = -1
+_RANDOM, _HEARTBEAT = -1, -2  # sources that are no packet; the second only lets a Ctrl-C in
 _CYCLES_PER_POLL = 2
 _LEAST_PATIENCE_CYCLES = 20_000_000
 _MOST_PASSES = 1024  # of a silent core over its deepest RAM; a narrow systemizer comes near
@@ -31,22 +32,8 @@ class Stalls:
     entropy: int = 0
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """How a command ended. Only one that succeeded has outputs."""
-
-    result: Result
-    outputs: tuple[bytes, ...] = field(repr=False)
-    cycles: int
-    retries: int
-
-
 class _Request(ctypes.Structure):
     _fields_ = (("source", c_int32), ("answered", c_int32), ("size", c_size_t), ("data", c_char_p))
-
-
-class _Output(ctypes.Structure):
-    _fields_ = (("data", c_void_p), ("capacity", c_size_t), ("size", c_size_t))
 
 
 _Ask = ctypes.CFUNCTYPE(None, POINTER(_Request))
@@ -55,7 +42,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "sim_destroy": (None, c_void_p),
     "sim_open": (c_int, c_void_p, c_uint32),
     "sim_configure": (None, c_void_p, POINTER(c_uint32), c_uint32, c_uint32),
-    "sim_run": (c_int, c_void_p, c_uint32, c_uint32, POINTER(_Output), c_uint32, _Ask),
+    "sim_run": (c_int, c_void_p, c_uint32, c_uint32, POINTER(Output), c_uint32, _Ask),
     "sim_zeroize": (c_int, c_void_p),
     "sim_read": (c_uint32, c_void_p, c_uint32),
     "sim_write": (c_uint32, c_void_p, c_uint32, c_uint32, c_uint32),
@@ -133,7 +120,7 @@ class Simulator:
     def run(
         self,
         code: int,
-        inputs: Sequence[bytes | Iterable[bytes]] = (),
+        inputs: Sequence[Input] = (),
         *,
         rng: Rng | None = None,
         export: bool = False,
@@ -145,27 +132,27 @@ class Simulator:
         then be whole. `output_sizes` overrides every length.
         What `rng` or an input raises aborts the command and is raised again here.
         """
-        sizes = self._output_sizes(code, export, inputs) if output_sizes is None else output_sizes
-        buffers = [ctypes.create_string_buffer(size) for size in sizes]
-        outputs = (_Output * len(buffers))(*(_Output(ctypes.addressof(b), len(b)) for b in buffers))
-        pieces = [iter([packet] if isinstance(packet, bytes) else packet) for packet in inputs]
+        if output_sizes is None:
+            output_sizes = driver.output_sizes(self.core, code, export, inputs)
+        outputs, sources = driver.Outputs(output_sizes), driver.Sources(inputs, rng)
+        alive: dict[int, bytes] = {}  # C reads each source's latest answer until it asks again
         failures: list[BaseException] = []
-        server = _serve(pieces, rng, failures.append)
-        next(server)
 
-        command = code | EXPORT * export
-        result = self._call(
-            "sim_run", command, len(pieces), outputs, len(outputs), _Ask(server.send)
-        )
+        def answer(request: _Request) -> None:
+            if failures:
+                return  # silence makes the harness abort the command
+            if request.source == _RANDOM:
+                data = sources.random(request.size)
+            else:
+                data = b"" if request.source == _HEARTBEAT else sources.piece(request.source)
+            alive[request.source] = data
+            request.data, request.size, request.answered = data, len(data), True
+
+        arguments = (code | EXPORT * export, len(inputs), outputs.array, len(outputs.array))
+        result = self._call("sim_run", *arguments, _Ask(driver.callback(answer, failures)))
         if failures:
             raise failures.pop()
-        received = (b.raw[: output.size] for b, output in zip(buffers, outputs, strict=True))
-        return Outcome(
-            Result(result),
-            tuple(received) if result == Result.OK else (),
-            cycles=self.read(Register.CYCLES),
-            retries=self.read(Register.RETRIES),
-        )
+        return outputs.outcome(Result(result), self.read)
 
     def zeroize(self) -> Result:
         """Wipe the core through the driver."""
@@ -179,20 +166,6 @@ class Simulator:
         """Write a register, and return the AXI response code."""
         return int(self._call("sim_write", offset, value, strobes))
 
-    def _output_sizes(self, code: int, export: bool, inputs: Sequence[object]) -> list[int]:
-        sizes = [
-            packet.size
-            for command in self.core.design.commands
-            if command.code == code
-            for packet in (command.exported if export else None, *command.outputs)
-            if packet
-        ]
-        first = inputs[0] if inputs else b""
-        if None in sizes and not isinstance(first, bytes):
-            raise TypeError("give this command its input as bytes, or give output_sizes")
-        free = len(first) if isinstance(first, bytes) else 0
-        return [free if size is None else size for size in sizes]
-
     def _call(self, function: str, *arguments: object) -> Any:
         if not self._destroy.alive:
             raise CoreError("this simulator has been closed; make a new one")
@@ -200,36 +173,3 @@ class Simulator:
         if violation := self._library.sim_violation(self._handle):
             raise CoreError(f"the core broke a bus rule: {violation.decode()}; please report it")
         return result
-
-
-def _serve(
-    pieces: Sequence[Iterator[bytes]], rng: Rng | None, fail: Callable[[BaseException], None]
-) -> Generator[None, Any, None]:
-    """Answer the harness's requests.
-
-    An exception cannot cross C code. A plain function could take a Ctrl-C before it had entered its
-    `try`; a generator is already inside it when it resumes.
-    """
-    alive: dict[int, bytes] = {}  # C reads each source's latest answer until it asks again
-    try:
-        while True:
-            request = (yield).contents
-            data = b""
-            if request.source == _RANDOM:
-                if rng is None:
-                    raise CoreError("the core asked for entropy unexpectedly; please report it")
-                data = bytes(rng(request.size))
-                if len(data) != request.size:
-                    raise CoreError(
-                        f"the core asked for {request.size} random bytes, not {len(data)}"
-                    )
-            elif request.source >= 0:
-                data = next(filter(None, pieces[request.source]), b"")
-            alive[request.source] = data
-            request.data, request.size, request.answered = data, len(data), True
-    except GeneratorExit:
-        return
-    except BaseException as error:
-        fail(error)
-    while True:
-        yield

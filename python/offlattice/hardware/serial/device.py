@@ -3,21 +3,20 @@
 import ctypes
 import hashlib
 import weakref
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from ctypes import POINTER, c_size_t, c_uint32, c_void_p
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from offlattice import files
 from offlattice.engine import Rng
 from offlattice.errors import CoreError, Error, InvalidKey, ToolError
-from offlattice.hardware import tools
+from offlattice.hardware import driver, tools
 from offlattice.hardware.design import DRIVER, Core
-from offlattice.hardware.registers import EXPORT, Code, Register, Result
+from offlattice.hardware.driver import Input, Outcome
+from offlattice.hardware.registers import EXPORT, Code, Result
 from offlattice.hardware.serial.link import Link, Operation
-from offlattice.hardware.simulator import Outcome
 from offlattice.hardware.system import key_digest
 
 _PIECE, _RANDOM = 4, 5
@@ -35,10 +34,6 @@ class _Question(ctypes.Structure):
         ("data", c_void_p),
         ("answered", c_uint32),
     )
-
-
-class _Output(ctypes.Structure):
-    _fields_ = (("data", c_void_p), ("capacity", c_size_t), ("size", c_size_t))
 
 
 _Answer = ctypes.CFUNCTYPE(None, POINTER(_Question))
@@ -60,40 +55,28 @@ class BoardDevice:
     def run(
         self,
         code: int,
-        inputs: Sequence[bytes | Iterable[bytes]] = (),
+        inputs: Sequence[Input] = (),
         *,
         rng: Rng | None = None,
         export: bool = False,
     ) -> Outcome:
-        """Run a command, as `Simulator.run` does. Its cycles include every wait for the line."""
+        """Run a command. Its cycles include every wait for the line."""
         if code == Code.LOAD_PUBLIC_KEY and (built_in := self._link.description.key_digest):
             if key_digest(_whole(inputs[0])) != built_in:
                 raise InvalidKey(f"another public key is built into the board on {self._link.port}")
             return Outcome(Result.OK, (), cycles=0, retries=0)
-        command = next(each for each in self._core.design.commands if each.code == code)
-        packets = (command.exported if export else None, *command.outputs)
-        if any(packet and packet.size is None for packet in packets):
-            inputs = list(map(_whole, inputs))
-        free = sum(len(each) for each in inputs if isinstance(each, bytes))
-        buffers = [ctypes.create_string_buffer(p.size or free) for p in packets if p]
-        outputs = (_Output * len(buffers))(*(_Output(ctypes.addressof(b), len(b)) for b in buffers))
-        pieces = [iter([each] if isinstance(each, bytes) else each) for each in inputs]
-
-        arguments = (code | EXPORT * export, len(pieces), outputs, len(outputs))
-        result = _drive(self._link, "board_run", *arguments, pieces=pieces, rng=rng)
-        received = (b.raw[: output.size] for b, output in zip(buffers, outputs, strict=True))
-        return Outcome(
-            result,
-            tuple(received) if result is Result.OK else (),
-            cycles=self._read(Register.CYCLES),
-            retries=self._read(Register.RETRIES),
-        )
+        if any(packet.size is None for packet in self._core.command(Code(code)).outputs):
+            inputs = list(map(_whole, inputs))  # to know how long the output will be
+        outputs = driver.Outputs(driver.output_sizes(self._core, code, export, inputs))
+        arguments = (code | EXPORT * export, len(inputs), outputs.array, len(outputs.array))
+        result = _drive(self._link, "board_run", *arguments, inputs=inputs, rng=rng)
+        return outputs.outcome(result, self._read)
 
     def _read(self, offset: int) -> int:
         return int.from_bytes(self._link.request(Operation.READ, offset, 1)[1], "little")
 
 
-def _whole(packet: bytes | Iterable[bytes]) -> bytes:
+def _whole(packet: Input) -> bytes:
     return packet if isinstance(packet, bytes) else b"".join(packet)
 
 
@@ -108,51 +91,34 @@ def _drive(
     link: Link,
     function: str,
     *arguments: object,
-    pieces: Sequence[Iterator[bytes]] = (),
+    inputs: Sequence[Input] = (),
     rng: Rng | None = None,
 ) -> Result:
     """Call a function of bus.c, answer its questions, and raise the first thing that went wrong."""
+    sources = driver.Sources(inputs, rng)
+    alive: dict[tuple[int, int], bytes] = {}  # C reads an answer until it asks the same again
 
-    def answer(question: _Question) -> tuple[int, bytes]:
+    def answer(question: _Question) -> None:
+        written = 0
         if question.kind == _PIECE:
-            piece = next(filter(None, pieces[question.where]), b"")
-            return len(piece), piece
-        if question.kind == _RANDOM:
-            data = bytes(rng(question.size)) if rng else b""
-            if len(data) != question.size:
-                raise CoreError(f"the core asked for {question.size} random bytes, not {len(data)}")
-            return len(data), data
-        writes = question.kind == Operation.WRITE
-        words = ctypes.string_at(question.data, question.size) if writes else b""
-        done, data = link.request(question.kind, question.where, question.size // 4, words)
-        return 4 * done if writes else len(data), data
+            data = sources.piece(question.where)
+        elif question.kind == _RANDOM:
+            data = sources.random(question.size)
+        elif question.kind == Operation.WRITE:
+            words = ctypes.string_at(question.data, question.size)
+            written, _ = link.request(Operation.WRITE, question.where, question.size // 4, words)
+            data = b""
+        else:
+            _, data = link.request(question.kind, question.where, question.size // 4)
+        alive[question.kind, question.where] = data
+        question.data = ctypes.cast(ctypes.c_char_p(data), c_void_p)
+        question.size, question.answered = 4 * written or len(data), True
 
     failures: list[BaseException] = []
-    server = _serve(answer, failures.append)
-    next(server)
-    result = getattr(_library(), function)(_Answer(server.send), *arguments)
+    result = getattr(_library(), function)(_Answer(driver.callback(answer, failures)), *arguments)
     if failures:
         raise failures[0]
     return Result(result)
-
-
-def _serve(
-    answer: Callable[[_Question], tuple[int, bytes]], fail: Callable[[BaseException], None]
-) -> Generator[None, Any, None]:
-    """Keep exceptions out of the C code. A generator is inside its `try` even as a Ctrl-C comes."""
-    alive: dict[tuple[int, int], bytes] = {}  # C reads an answer until it asks the same again
-    while True:
-        try:
-            while True:
-                question = (yield).contents
-                question.size, data = answer(question)
-                alive[question.kind, question.where] = data
-                question.data = ctypes.cast(ctypes.c_char_p(data), c_void_p)
-                question.answered = True
-        except GeneratorExit:
-            return
-        except BaseException as error:
-            fail(error)
 
 
 @cache

@@ -1,1 +1,1 @@
-"""Rebuilds the tables and plots of docs/performance.md; see docs/measuring.md."""
+"""Rebuilds the tables and plots of the pages of figures; see docs/measuring.md."""

@@ -11,6 +11,7 @@ from offlattice.hardware.design import Core, Value
 from offlattice.hardware.sweep.point import Point
 
 MOST_LOGIC_NS = 5.0
+PRESETS = ("small", "balanced", "fast")
 
 
 @dataclass

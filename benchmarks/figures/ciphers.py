@@ -6,28 +6,28 @@ import offlattice
 from offlattice import catalogue
 from offlattice.hardware import cores, pmi, rtl, synthesis
 
-from .builds import MOST_LOGIC_NS, Build, build
+from .builds import MOST_LOGIC_NS, PRESETS, Build, build
 from .page import against, table
 
-NONE = float("inf")
+ANY = float("inf")
 
 # The most cycles for one block and for each further one, LUT and BRAM36; then the paper's row.
 TARGETS = {
     ("mqq160", "encrypt", "built-in key"): (
-        (NONE, 1, 95_000, NONE),
+        (ANY, 1, 95_000, ANY),
         ["paper, 276.7 MHz", 82, "claims 1", 101_140, "", 52_548],
     ),
-    ("mqq160", "encrypt", "loaded key"): ((420, NONE, 8_000, 80), None),
+    ("mqq160", "encrypt", "loaded key"): ((420, ANY, 8_000, 80), None),
     ("mqq160", "decrypt", "loaded key"): (
-        (50, 16, 8_000, NONE),
+        (50, 16, 8_000, ANY),
         ["paper, fixed key, 249.4 MHz", 100, 100, 6_993, "", 1_148],
     ),
     ("pmi84", "encrypt", "loaded key"): (
-        (250, NONE, 6_000, NONE),
+        (250, ANY, 6_000, ANY),
         ["paper, 145.6 MHz", 497, "", "3,468 ALUT", "", ""],
     ),
     ("pmi84", "decrypt", "loaded key"): (
-        (950, NONE, 20_000, NONE),
+        (950, ANY, 20_000, ANY),
         ["paper, 37.04 MHz", "438 to 2,915", "", "11,005 ALUT", "", ""],
     ),
 }
@@ -70,7 +70,8 @@ def targets() -> str:
         marked = [against(x or 0, most=most) for x, most in zip(found, limits, strict=True)]
         delay = against(area.logic_ns, most=MOST_LOGIC_NS)
         rows.append([f"**{scheme} {operation}, {key}**", *marked, area.ff, delay])
-        rows.append(["target, at most", *("" if x == NONE else x for x in limits), "", 5])
+        wanted = ("" if limit == ANY else limit for limit in limits)
+        rows.append(["target, at most", *wanted, "", MOST_LOGIC_NS])
         if paper:
             rows.append([*paper, ""])
     return table(["core", "cycles", "further block", "LUT", "BRAM36", "FF", "`logic_ns`"], rows)
@@ -100,7 +101,7 @@ def presets() -> str:
     commands = ("encrypt", "decrypt", "decrypt_stream", "load_public_key", "load_key")
     rows: list[list[object]] = []
     for scheme in ("mqq160", "pmi84", "pmi136"):
-        for preset in ("small", "balanced", "fast"):
+        for preset in PRESETS:
             ours = build(scheme, preset)
             area, cycles = ours.xc7, [ours.cycles[command] for command in commands]
             delay = against(area.logic_ns, most=MOST_LOGIC_NS)

@@ -1,6 +1,5 @@
 """The MAYO core's tables and plots."""
 
-import io
 from itertools import product
 
 from matplotlib.figure import Figure
@@ -11,10 +10,9 @@ from offlattice.hardware.design import Value
 from offlattice.hardware.mayo import OPERATIONS
 from offlattice.hardware.sweep import plot
 
-from .builds import MOST_LOGIC_NS, Build, build
+from .builds import MOST_LOGIC_NS, PRESETS, Build, build
 from .page import against, picture, table
 
-PRESETS = ("small", "balanced", "fast")
 ASSUMED_MHZ = 100  # the paper's clock on Kintex-7
 
 # The most cycles for each operation, LUT and BRAM36.
@@ -151,9 +149,7 @@ def ablation() -> str:
         panel.bar_label(bars, fmt="{:,.0f}", padding=3, fontsize="small")
         panel.set(xlabel=f"cycles to {op}", ylim=(len(cycles) - 0.4, -0.6), xmargin=0.2)
         panel.xaxis.set_major_formatter(EngFormatter(sep=""))
-    image = io.BytesIO()
-    figure.savefig(image, format="png", metadata={"Software": None})
-    shown = picture("mayo-ablation", "Cycles without each optimisation", image.getvalue())
+    shown = picture("mayo-ablation", "Cycles without each optimisation", plot.png(figure))
     return f"{table(['without', 'setting', *OPERATIONS], rows, labels=2)}\n\n{shown}"
 
 

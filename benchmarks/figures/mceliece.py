@@ -6,11 +6,10 @@ from math import ceil
 from offlattice.hardware import published
 from offlattice.hardware.sweep import plot
 
-from .builds import MOST_LOGIC_NS, Build, build
+from .builds import MOST_LOGIC_NS, PRESETS, Build, build
 from .page import against, picture, table
 
 PAPER_SET = "niederreiter-13-119-6960"
-PRESETS = ("small", "balanced", "fast")
 FAST_MEAN = 1_300_000
 PAPER_ATTEMPTS = 3.46
 

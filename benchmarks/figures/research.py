@@ -12,6 +12,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter
 
 from offlattice import catalogue
+from offlattice.hardware.sweep import plot
 
 from . import page, software
 
@@ -101,9 +102,7 @@ def _draw(levels: dict[str, list[_Kem]]) -> bytes:
         panel.set_title(title)
     legend = [Patch(color=colour, label=status) for status, colour in _COLOURS.items()]
     figure.legend(handles=legend, loc="outside lower center", ncols=len(legend), frameon=False)
-    image = io.BytesIO()
-    figure.savefig(image, format="png", metadata={"Software": None})
-    return image.getvalue()
+    return plot.png(figure)
 
 
 def _draw_panel(panel: Axes, kems: list[_Kem], quartiles: list[list[float]], unit: str) -> None:

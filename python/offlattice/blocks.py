@@ -21,6 +21,11 @@ def check(data: bytes, bits: int, what: str, error: type[InputError]) -> None:
             )
 
 
+def trimmed(block: bytes, bits: int) -> bytes:
+    """Clear the spare bits, so that any bytes of the right length make a block."""
+    return (int.from_bytes(block, "little") % (1 << bits)).to_bytes(len(block), "little")
+
+
 def plaintext(found: list[tuple[bytes, ...]]) -> bytes:
     """Join the blocks' plaintexts, or raise the error of the first that has none or several."""
     try:

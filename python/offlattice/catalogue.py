@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache
 
@@ -38,7 +38,7 @@ class Entry:
     """One scheme, at one size and in one version."""
 
     name: str  # in full, as in `mayo1-r3`
-    family: str  # `mayo`, `mceliece`, `mqq`, `pmi` or `mppk`; its core's folder under rtl/
+    family: str  # `mayo`, `mceliece`, `mqq`, `pmi` or `mppk`; a core is in rtl/FAMILY
     kind: Kind
     status: Status
     reason: str  # one sentence on the status
@@ -125,67 +125,62 @@ def _mceliece_entry(code: _native.McElieceParameters) -> Entry:
     )
 
 
-_SEED_BYTES = _native.RESEARCH_SEED_BYTES
+def _seeded_entry(
+    parameters: _native.PmiParameters | _native.MqqParameters | _native.MppkParameters,
+    family: str,
+    kind: Kind,
+    status: Status,
+    reason: str,
+) -> Entry:
+    """A scheme without a specification, whose short private key is its seed."""
+    return Entry(
+        name=parameters.name,
+        family=family,
+        kind=kind,
+        status=status,
+        reason=reason,
+        public_key_bytes=parameters.public_key_bytes,
+        private_key_bytes=parameters.private_key_bytes,
+        seed_bytes=_native.RESEARCH_SEED_BYTES,
+        short_private_key_bytes=_native.RESEARCH_SEED_BYTES,
+        stores_seed=True,
+        kat_title=parameters.name,
+    )
+
+
+def _with_blocks(entry: Entry, plaintext_bits: int, ciphertext_bits: int) -> Entry:
+    return replace(
+        entry,
+        plaintext_bits=plaintext_bits,
+        plaintext_bytes=(plaintext_bits + 7) // 8,
+        ciphertext_bits=ciphertext_bits,
+        ciphertext_bytes=(ciphertext_bits + 7) // 8,
+    )
 
 
 def _pmi_entry(pmi: _native.PmiParameters) -> Entry:
-    return Entry(
-        name=pmi.name,
-        family="pmi",
-        kind=Kind.ENCRYPTION,
-        status=Status.RESEARCH,
-        reason="It claims only 2^80, Grover's search finds a block in 2^42 or 2^68 steps, "
-        "and its encryption is deterministic.",
-        public_key_bytes=pmi.public_key_bytes,
-        private_key_bytes=pmi.private_key_bytes,
-        seed_bytes=_SEED_BYTES,
-        short_private_key_bytes=_SEED_BYTES,
-        ciphertext_bytes=(pmi.n + pmi.plus + 7) // 8,
-        plaintext_bytes=(pmi.n + 7) // 8,
-        plaintext_bits=pmi.n,
-        ciphertext_bits=pmi.n + pmi.plus,
-        stores_seed=True,
-        kat_title=pmi.name,
+    reason = (
+        "It claims only 2^80, Grover's search finds a block in 2^42 or 2^68 steps, "
+        "and its encryption is deterministic."
     )
+    entry = _seeded_entry(pmi, "pmi", Kind.ENCRYPTION, Status.RESEARCH, reason)
+    return _with_blocks(entry, pmi.n, pmi.n + pmi.plus)
 
 
 def _mqq_entry(mqq: _native.MqqParameters) -> Entry:
-    return Entry(
-        name=mqq.name,
-        family="mqq",
-        kind=Kind.ENCRYPTION,
-        status=Status.BROKEN,
-        reason="Algebraic attacks published by 2009 recover plaintexts from the public key.",
-        public_key_bytes=mqq.public_key_bytes,
-        private_key_bytes=mqq.private_key_bytes,
-        seed_bytes=_SEED_BYTES,
-        short_private_key_bytes=_SEED_BYTES,
-        signature_bytes=mqq.block_bytes,
-        ciphertext_bytes=mqq.block_bytes,
-        plaintext_bytes=mqq.block_bytes,
-        plaintext_bits=8 * mqq.block_bytes,
-        ciphertext_bits=8 * mqq.block_bytes,
-        stores_seed=True,
-        kat_title=mqq.name,
-    )
+    reason = "Algebraic attacks published by 2009 recover plaintexts from the public key."
+    entry = _seeded_entry(mqq, "mqq", Kind.ENCRYPTION, Status.BROKEN, reason)
+    bits = 8 * mqq.block_bytes
+    return replace(_with_blocks(entry, bits, bits), signature_bytes=mqq.block_bytes)
 
 
 def _mppk_entry(mppk: _native.MppkParameters) -> Entry:
-    return Entry(
-        name=mppk.name,
-        family="mppk",
-        kind=Kind.KEM,
-        status=Status.BROKEN,
-        reason="The public key and the ciphertext give away the secret in milliseconds, "
-        "as examples/mppk_recovery.py shows.",
-        public_key_bytes=mppk.public_key_bytes,
-        private_key_bytes=mppk.private_key_bytes,
-        seed_bytes=_SEED_BYTES,
-        short_private_key_bytes=_SEED_BYTES,
-        ciphertext_bytes=mppk.ciphertext_bytes,
-        stores_seed=True,
-        kat_title=mppk.name,
+    reason = (
+        "The public key and the ciphertext give away the secret in milliseconds, "
+        "as examples/mppk_recovery.py shows."
     )
+    entry = _seeded_entry(mppk, "mppk", Kind.KEM, Status.BROKEN, reason)
+    return replace(entry, ciphertext_bytes=mppk.ciphertext_bytes)
 
 
 @cache
@@ -259,23 +254,3 @@ def ambiguous_one_in(entry: Entry) -> int | None:
 def mqq_parameters() -> _native.MqqParameters:
     """Return the sizes, schedule and Dobbertin bits of MQQ-160."""
     return _native.MqqParameters()
-
-
-def dobbertin_inverse() -> list[int]:
-    """Return the 8,192 entries of the table that every MQQ key decrypts with."""
-    return mqq_parameters().dobbertin_inverse
-
-
-def expand_private_key(entry: Entry, raw: bytes) -> bytes:
-    """Check a private key, in its short form or its full one, and return the full one."""
-    match entry.family:
-        case "mceliece":
-            return mceliece_parameters(entry).expand(raw)
-        case "mqq":
-            return _native.MqqPrivate(raw).private_bytes()
-        case "pmi":
-            return _native.PmiPrivate(pmi_parameters(entry), raw).private_bytes()
-        case "mppk":
-            return _native.MppkDecapsulator(_native.MppkParameters(entry.name), raw).private_bytes()
-        case _:
-            return _native.MayoSigner(entry.name, raw).private_bytes()

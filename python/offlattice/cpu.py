@@ -1,18 +1,19 @@
 """The `cpu` engine: the Rust crate, through the bindings."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
 from offlattice import _native, catalogue
 from offlattice.catalogue import Entry
 from offlattice.engine import (
     Decapsulator,
     Decryptor,
-    Encapsulator,
-    Encryptor,
     Message,
     PrivateHandle,
     PublicHandle,
     Rng,
     Signer,
-    Verifier,
     chunks,
 )
 
@@ -23,30 +24,58 @@ class CpuEngine:
     last_cycles = None
 
     def __init__(self, entry: Entry) -> None:
-        self._family = _FAMILIES[entry.family](entry)
+        self._seed_bytes = entry.seed_bytes
+        self._loaders = _FAMILIES[entry.family](entry)
 
     def generate(self, rng: Rng, /) -> PrivateHandle:
-        return self._family.generate(rng)
+        from_seed = self._loaders.from_seed or self._loaders.private
+        return from_seed(rng(self._seed_bytes))
 
     def load_private(self, raw: bytes, /) -> PrivateHandle:
-        return self._family.load_private(raw)
+        return self._loaders.private(raw)
 
     def load_public(self, raw: bytes, /) -> PublicHandle:
-        return self._family.load_public(raw)
+        return self._loaders.public(raw)
 
 
-class _Mayo:
-    def __init__(self, entry: Entry) -> None:
-        self._entry = entry
+class _Loaders(NamedTuple):
+    """How a family makes its handles from bytes."""
 
-    def generate(self, rng: Rng, /) -> Signer:
-        return self.load_private(rng(self._entry.seed_bytes))
+    private: Callable[[bytes], Signer | Decapsulator | Decryptor]
+    public: Callable[[bytes], PublicHandle]
+    from_seed: Callable[[bytes], PrivateHandle] | None = None  # unless `private` takes a seed
 
-    def load_private(self, raw: bytes, /) -> Signer:
-        return _MayoPrivate(self._entry, raw)
 
-    def load_public(self, raw: bytes, /) -> Verifier:
-        return _MayoPublic(self._entry, raw)
+def _mayo(entry: Entry) -> _Loaders:
+    return _Loaders(partial(_MayoPrivate, entry), partial(_MayoPublic, entry))
+
+
+def _mceliece(entry: Entry) -> _Loaders:
+    code = catalogue.mceliece_parameters(entry)
+    return _Loaders(
+        partial(_native.McElieceDecapsulator, code),
+        partial(_native.McElieceEncapsulator, code),
+        lambda seed: _McEliecePrivate(*code.generate(seed)),
+    )
+
+
+def _mqq(_: Entry) -> _Loaders:
+    return _Loaders(_MqqPrivate, _MqqPublic)
+
+
+def _pmi(entry: Entry) -> _Loaders:
+    pmi = catalogue.pmi_parameters(entry)
+    return _Loaders(partial(_native.PmiPrivate, pmi), partial(_native.PmiPublic, pmi))
+
+
+def _mppk(entry: Entry) -> _Loaders:
+    mppk = _native.MppkParameters(entry.name)
+    return _Loaders(
+        partial(_native.MppkDecapsulator, mppk), partial(_native.MppkEncapsulator, mppk)
+    )
+
+
+_FAMILIES = {"mayo": _mayo, "mceliece": _mceliece, "mqq": _mqq, "pmi": _pmi, "mppk": _mppk}
 
 
 class _MayoPrivate:
@@ -74,20 +103,6 @@ class _MayoPublic:
         return self._key.verify(signature, message if type(message) is bytes else chunks(message))
 
 
-class _McEliece:
-    def __init__(self, entry: Entry) -> None:
-        self._code = catalogue.mceliece_parameters(entry)
-
-    def generate(self, rng: Rng, /) -> Decapsulator:
-        return _McEliecePrivate(*self._code.generate(rng(self._code.seed_bytes)))
-
-    def load_private(self, raw: bytes, /) -> Decapsulator:
-        return _native.McElieceDecapsulator(self._code, raw)
-
-    def load_public(self, raw: bytes, /) -> Encapsulator:
-        return _native.McElieceEncapsulator(self._code, raw)
-
-
 class _McEliecePrivate:
     """A key that has just been made, so its public key is at hand."""
 
@@ -103,20 +118,6 @@ class _McEliecePrivate:
 
     def decapsulate(self, ciphertext: bytes, /) -> bytes:
         return self._key.decapsulate(ciphertext)
-
-
-class _Mqq:
-    def __init__(self, entry: Entry) -> None:
-        self._seed_bytes = entry.seed_bytes
-
-    def generate(self, rng: Rng, /) -> Decryptor:
-        return self.load_private(rng(self._seed_bytes))
-
-    def load_private(self, raw: bytes, /) -> Decryptor:
-        return _MqqPrivate(raw)
-
-    def load_public(self, raw: bytes, /) -> Encryptor:
-        return _MqqPublic(raw)
 
 
 class _MqqPrivate:
@@ -145,42 +146,3 @@ class _MqqPublic:
 
     def verify(self, signature: bytes, message: Message, /) -> bool:
         return self._key.verify(signature, chunks(message))
-
-
-class _Pmi:
-    def __init__(self, entry: Entry) -> None:
-        self._seed_bytes = entry.seed_bytes
-        self._parameters = catalogue.pmi_parameters(entry)
-
-    def generate(self, rng: Rng, /) -> Decryptor:
-        return self.load_private(rng(self._seed_bytes))
-
-    def load_private(self, raw: bytes, /) -> Decryptor:
-        return _native.PmiPrivate(self._parameters, raw)
-
-    def load_public(self, raw: bytes, /) -> Encryptor:
-        return _native.PmiPublic(self._parameters, raw)
-
-
-class _Mppk:
-    def __init__(self, entry: Entry) -> None:
-        self._seed_bytes = entry.seed_bytes
-        self._parameters = _native.MppkParameters(entry.name)
-
-    def generate(self, rng: Rng, /) -> Decapsulator:
-        return self.load_private(rng(self._seed_bytes))
-
-    def load_private(self, raw: bytes, /) -> Decapsulator:
-        return _native.MppkDecapsulator(self._parameters, raw)
-
-    def load_public(self, raw: bytes, /) -> Encapsulator:
-        return _native.MppkEncapsulator(self._parameters, raw)
-
-
-_FAMILIES: dict[str, type[_Mayo | _McEliece | _Mqq | _Pmi | _Mppk]] = {
-    "mayo": _Mayo,
-    "mceliece": _McEliece,
-    "mqq": _Mqq,
-    "pmi": _Pmi,
-    "mppk": _Mppk,
-}

@@ -111,11 +111,7 @@ class Engine(Protocol):
         """Make a key with one request to `rng`, for the seed."""
 
     def load_private(self, raw: bytes, /) -> PrivateHandle:
-        """Take a private key in the specification's encoding, or a short one.
-
-        `catalogue.expand_private_key` makes the full key from either. A block cipher's engine is
-        given only full keys, and they have been checked if they grew from a seed.
-        """
+        """Take a private key in the specification's encoding, a short one, or a research seed."""
 
     def load_public(self, raw: bytes, /) -> PublicHandle:
         """Take a public key in the specification's encoding."""

@@ -69,6 +69,13 @@ def check_outputs(paths: Sequence[Path], *, force: bool, inputs: Iterable[Path] 
                 raise _exists(path)
 
 
+def check_folder(path: Path) -> None:
+    """Refuse a name for a folder that something else has taken."""
+    with reporting("write", path):
+        if os.path.lexists(path) and not path.is_dir():
+            raise FileError(f"{path} exists and is not a folder; choose another name")
+
+
 def write(*outputs: Output, force: bool = False, inputs: Iterable[Path] = ()) -> None:
     """Write all of the files whole, or leave everything as it was.
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from offlattice import _native, catalogue
+from offlattice import _native, api, blocks, catalogue
 from offlattice.catalogue import Kind
-from offlattice.cpu import CpuEngine
 from offlattice.errors import CheckFailed, UndecryptableBlock
 from offlattice.keys import Scheme
 
@@ -39,12 +38,11 @@ def _kem_records(scheme: Scheme) -> Iterator[str]:
 
 def _encryption_records(scheme: Scheme) -> Iterator[str]:
     entry = catalogue.lookup(scheme.name)
-    software = CpuEngine(entry)  # no core makes these keys
+    software = api.scheme(scheme, insecure=True)  # no core makes these keys
     for case in _native.KemCases():
-        pair = software.generate(case.rng)
-        private, public = pair.private_bytes(), pair.public_bytes()
-        bits = int.from_bytes(case.rng(entry.plaintext_bytes), "little")
-        block = (bits % (1 << entry.plaintext_bits)).to_bytes(entry.plaintext_bytes, "little")
+        pair = software.generate(rng=case.rng)
+        private, public = pair.private_bytes_raw(), pair.public_key().public_bytes_raw()
+        block = blocks.trimmed(case.rng(entry.plaintext_bytes), entry.plaintext_bits)
         ciphertext = scheme.public_key(public).encrypt(block)
         try:
             found: tuple[bytes, ...] = (scheme.private_key(private).decrypt(ciphertext),)

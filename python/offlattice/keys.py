@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Literal, TypeAlias, cast
 
-from offlattice import _native, blocks, catalogue
+from offlattice import _native, blocks
 from offlattice.arguments import Password, as_bytes, as_password, checked_rng
 from offlattice.catalogue import Entry, Kind, Status
 from offlattice.engine import (
@@ -64,7 +64,7 @@ class Scheme:
 
     @property
     def last_cycles(self) -> int | None:
-        """Clock cycles of this thread's last operation on the `rtl` engine, else None."""
+        """Clock cycles of this thread's last operation in a core; None in software."""
         return self._engine.last_cycles
 
     def generate(self, *, rng: Rng | None = None) -> "PrivateKey":
@@ -86,8 +86,6 @@ class Scheme:
         sizes = filter(None, (self._entry.private_key_bytes, self._entry.short_private_key_bytes))
         exact = self._exactly(raw, "private key", *sizes)
         seed = exact if self._entry.stores_seed and len(exact) == self.seed_size else None
-        if seed and self.kind is Kind.ENCRYPTION:  # their cores take only full keys
-            exact = catalogue.expand_private_key(self._entry, seed)
         return PrivateKey(self, self._engine.load_private(exact), seed)
 
     def public_key(self, raw: "Buffer") -> "PublicKey":
@@ -138,7 +136,7 @@ class PublicKey:
     def verify(self, signature: "Buffer", message: Message) -> None:
         """Raise `InvalidSignature` unless this is the key's signature of the message."""
         size = self._scheme._entry.signature_bytes
-        if not size:  # a call from Python has two microseconds, so no call on the usual path
+        if not size:  # tested here first, since a call would be a large part of our overhead
             self._scheme._require(Kind.SIGNATURE, "verify")
         if type(signature) is not bytes:
             signature = as_bytes(signature, "a signature")

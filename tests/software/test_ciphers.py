@@ -33,9 +33,9 @@ def test_sizes_and_check_values():
         [84, 98, 43_745, 8_650],
         [136, 154, 179_353, 26_753],
     ]
-    inverse, mqq = catalogue.dobbertin_inverse(), catalogue.mqq_parameters()
-    assert (inverse[0x14D3], inverse[0x1244], mqq.field_polynomial) == (0x0002, 0x1234, 0x201B)
-    assert sorted(inverse) == list(range(8192))
+    images, mqq = [model.dobbertin(z) for z in range(8192)], catalogue.mqq_parameters()
+    assert (images[0x0002], images[0x1234], mqq.field_polynomial) == (0x14D3, 0x1244, 0x201B)
+    assert sorted(images) == list(range(8192))
     assert mqq.schedule == model.Mqq.SCHEDULE
     assert tuple(mqq.dobbertin_bits) == model.Mqq.DOBBERTIN_BITS
 
@@ -60,7 +60,7 @@ def test_the_power_chain_inverts_the_hidden_map(name, t, x_to_the_t):
 @pytest.mark.parametrize("name", NAMES)
 def test_keys_and_blocks_are_the_models(name):
     key, expected, entry = key_of(name), model_of(name), catalogue.lookup(name)
-    assert key.private_bytes_raw() == expected.raw == catalogue.expand_private_key(entry, SEED)
+    assert key.private_bytes_raw() == expected.raw
     n, public = entry.plaintext_bits, key.public_key()
     polynomials = model.Map(n, entry.ciphertext_bits, quadratic=True)
     polynomials.load(model.number(public.public_bytes_raw()))

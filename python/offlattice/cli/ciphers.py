@@ -7,14 +7,7 @@ import typer
 from offlattice import api, catalogue
 from offlattice.cli import operands
 from offlattice.cli.operands import PrivateKeyOption, PublicKeyOption, SchemeOption
-from offlattice.cli.options import (
-    EngineName,
-    EngineOption,
-    ForceOption,
-    InsecureOption,
-    PresetOption,
-    SetOption,
-)
+from offlattice.cli.options import EngineOptions, ForceOption, with_engine_options
 from offlattice.cli.passphrases import PassphraseFileOption
 from offlattice.cli.report import remark
 from offlattice.errors import InvalidCiphertext, InvalidPlaintext, UndecryptableBlock
@@ -30,28 +23,26 @@ OutputOption = Annotated[
 ]
 
 
+@with_engine_options
 def encrypt(
     file: BlocksArgument,
     key_path: PublicKeyOption,
     output: OutputOption,
     scheme: SchemeOption = None,
-    engine: EngineOption = EngineName.CPU,
-    preset: PresetOption = None,
-    settings: SetOption = None,
-    insecure: InsecureOption = False,
+    *,
+    options: EngineOptions,
     force: ForceOption = False,
 ) -> None:
-    """Encrypt whole blocks with a research cipher, each on its own and with no padding."""
+    """Encrypt whole blocks with a research cipher.
+
+    Each is encrypted on its own, and no padding is added.
+    """
     inputs = operands.inputs(file, key_path)
     operands.check_outputs([output], force=force, inputs=inputs)
-    with operands.key_file(key_path) as data:
-        options = operands.engine_options(engine, preset, settings, insecure)
+    # A core finds a set padding bit in the key only as it encrypts.
+    with operands.key_file(key_path) as data, operands.blaming(file, InvalidPlaintext):
         key = api.load_public_key(data, scheme=scheme, **options)
-        try:
-            # A core finds a set padding bit in the key only as it encrypts.
-            ciphertext = key.encrypt(_read(file))
-        except InvalidPlaintext as error:
-            raise InvalidPlaintext(f"{file}: {error}") from None
+        ciphertext = key.encrypt(_read(file))
     operands.write(operands.Result(output, ciphertext), force=force, inputs=inputs)
     if one_in := catalogue.ambiguous_one_in(catalogue.lookup(key.scheme.name)):
         remark(
@@ -60,16 +51,15 @@ def encrypt(
         )
 
 
+@with_engine_options
 def decrypt(
     file: BlocksArgument,
     key_path: PrivateKeyOption,
     output: OutputOption,
     scheme: SchemeOption = None,
     passphrase_file: PassphraseFileOption = None,
-    engine: EngineOption = EngineName.CPU,
-    preset: PresetOption = None,
-    settings: SetOption = None,
-    insecure: InsecureOption = False,
+    *,
+    options: EngineOptions,
     force: ForceOption = False,
 ) -> None:
     """Decrypt whole blocks of a research cipher.
@@ -79,17 +69,15 @@ def decrypt(
     """
     inputs = operands.inputs(file, key_path, passphrase_file)
     operands.check_outputs([output], force=force, inputs=inputs)
-    options = operands.engine_options(engine, preset, settings, insecure)
     key = operands.private_key(key_path, passphrase_file, scheme, options)
     try:
-        plaintext = key.decrypt(_read(file))
-    except InvalidCiphertext as error:
-        raise InvalidCiphertext(f"{file}: {error}") from None
+        with operands.blaming(file, InvalidCiphertext, UndecryptableBlock):
+            plaintext = key.decrypt(_read(file))
     except UndecryptableBlock as error:
         for index, candidates in error.blocks.items():
             if candidates:
                 remark(f"block {index} is {' or '.join(block.hex() for block in candidates)}")
-        raise type(error)(f"{file}: {error}", error.blocks) from None
+        raise
     operands.write(operands.Result(output, plaintext, secret=True), force=force, inputs=inputs)
 
 

@@ -1,13 +1,9 @@
-"""The commands that set up the tools, and that describe, write and simulate a core.
+"""The commands that set up the tools, and that describe, write, simulate and show a core.
 
 Each imports the hardware side itself, which keeps the other commands quick to start.
 """
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,9 +18,10 @@ from offlattice.cli.options import (
     PresetOption,
     SchemeArgument,
     SetOption,
+    engine_options,
     parse_settings,
 )
-from offlattice.cli.report import print_json, print_table
+from offlattice.cli.report import print_json, print_table, working
 from offlattice.errors import Mismatch
 
 if TYPE_CHECKING:
@@ -41,22 +38,8 @@ _DERIVED = {
 
 def register(app: typer.Typer) -> None:
     """Add the commands."""
-    from offlattice.cli.hardware_demo import demo
-
     for command in (setup, settings, generate, simulate, demo):
         app.command()(command)
-
-
-@contextmanager
-def working(activity: str) -> Iterator[None]:
-    """Show a spinner on a terminal's standard error, and nothing anywhere else."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich.console import Console
-
-    with Console(stderr=True).status(activity):
-        yield
 
 
 def chosen_core(
@@ -70,17 +53,18 @@ def chosen_core(
     from offlattice.hardware import cores
 
     entry, settings = catalogue.lookup(scheme), parse_settings(changes)
-    raw = None if key_file is None else _public_key(key_file, entry.name)
+    raw = None
+    if key_file:
+        key = operands.public_key(key_file, entry.name, engine_options(insecure=True))
+        raw = key.public_bytes_raw()
     return cores.configure(entry, preset, settings, name=name, public_key=raw)
 
 
-def _public_key(path: Path, scheme: str) -> bytes:
-    options = operands.engine_options("cpu", None, None, insecure=True)
-    return operands.public_key(path, scheme, options).public_bytes_raw()
-
-
 def setup(as_json: JsonOption = False) -> None:
-    """Install Verilator, Yosys and Icarus in your cache, unless suitable ones are on PATH."""
+    """Install Verilator, Yosys and Icarus in your cache.
+
+    Suitable ones that are already on PATH are used instead.
+    """
     from offlattice.hardware import tools
 
     with working("Installing the tools (about 1.6 GB)"):
@@ -89,7 +73,8 @@ def setup(as_json: JsonOption = False) -> None:
     if as_json:
         print_json({"bin": str(folder), "versions": versions})
     else:
-        print(*versions.values(), f"The tools are in {folder}", sep="\n")
+        short = (line.partition(" (")[0] for line in versions.values())
+        print(*short, f"The tools are in {folder}", sep="\n")
 
 
 def settings(scheme: SchemeArgument, as_json: JsonOption = False) -> None:
@@ -158,10 +143,8 @@ def simulate(
     core = chosen_core(scheme, preset, changes, key_file=key_file)
     if trace:
         files.check_outputs([trace], force=force, inputs=[key_file] if key_file else [])
-        with working(f"Tracing {core.name}"), TemporaryDirectory() as folder:
-            draft = Path(folder, "trace.fst")
-            measure.trace(core, draft)
-            files.write(files.Output(trace, draft.read_bytes()), force=force)
+        with working(f"Tracing {core.name}"):
+            files.write(files.Output(trace, measure.trace(core)), force=force)
     with working(f"Simulating {core.name}"):
         measured = measure.simulate(core, phases=phases)
 
@@ -186,6 +169,32 @@ def simulate(
         _print_cycles(measured)
     if not measured.passed:
         raise Mismatch(f"{core.name} is wrong: {'; '.join(measured.failures)}; please report it")
+
+
+def demo(
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="FILE", help="The file to sign.", show_default="the generated core's README"
+        ),
+    ] = None,
+    preset: PresetOption = None,
+    changes: SetOption = None,
+) -> None:
+    """Generate the mayo1 core, and sign a file in its simulation."""
+    from offlattice.demo import Demo
+
+    shown = Demo(file, preset, parse_settings(changes))
+    with working("Compiling the core; the next run finds it in the cache"):
+        shown.compile()
+    for number, step in enumerate(shown.steps(), 1):
+        print(f"{number}. {step}", flush=True)
+    print()
+    rows = ((c.operation, f"{c.cycles:,}", f"{c.seconds * 1e6:,.0f} us") for c in shown.costs)
+    print_table(("operation", "core cycles", "software"), rows, "<>>")
+    print(
+        "\nBoth columns include hashing the file. About one signature in 15 needs a second attempt."
+    )
 
 
 def _print_cycles(measured: "Measurement") -> None:

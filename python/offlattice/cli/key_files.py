@@ -9,13 +9,12 @@ from offlattice import api, catalogue
 from offlattice.cli import operands
 from offlattice.cli.operands import STANDARD_STREAM, SchemeOption
 from offlattice.cli.options import (
-    EngineName,
-    EngineOption,
+    EngineOptions,
     ForceOption,
     InsecureOption,
     JsonOption,
-    PresetOption,
-    SetOption,
+    engine_options,
+    with_engine_options,
 )
 from offlattice.cli.passphrases import AskOption, PassphraseFileOption
 from offlattice.cli.report import print_json
@@ -60,7 +59,7 @@ def show(
     scheme: SchemeOption = None,
     passphrase_file: PassphraseFileOption = None,
     as_json: JsonOption = False,
-    insecure: Annotated[bool, typer.Option("--insecure", hidden=True)] = False,  # not needed
+    insecure: Annotated[bool, typer.Option("--insecure", hidden=True)] = False,  # accepted, unused
 ) -> None:
     """Show a key's scheme, status and fingerprint, and nothing secret."""
     operands.inputs(file, passphrase_file)
@@ -90,6 +89,7 @@ def show(
     print(f"fingerprint  {fingerprint or 'none, since this key does not give its public half'}")
 
 
+@with_engine_options
 def public(
     file: KeyArgument,
     output: OutputOption = STANDARD_STREAM,
@@ -97,16 +97,13 @@ def public(
     layout: LayoutOption = "oqs-provider",
     scheme: SchemeOption = None,
     passphrase_file: PassphraseFileOption = None,
-    engine: EngineOption = EngineName.CPU,
-    preset: PresetOption = None,
-    settings: SetOption = None,
-    insecure: InsecureOption = False,
+    *,
+    options: EngineOptions,
     force: ForceOption = False,
 ) -> None:
     """Write the public half of a private key."""
     inputs = operands.inputs(file, passphrase_file)
     operands.check_outputs([output], force=force, inputs=inputs, text=form.is_text)
-    options = operands.engine_options(engine, preset, settings, insecure)
     key = operands.private_key(operands.source(file), passphrase_file, scheme, options)
     result = operands.Result(output, _spell(key.public_key(), form, layout))
     operands.write(result, force=force, inputs=inputs)
@@ -130,7 +127,7 @@ def convert(
     insecure: InsecureOption = False,
     force: ForceOption = False,
 ) -> None:
-    """Write a key in another form, or add, change or remove its passphrase.
+    """Write a key in another form, or with another passphrase.
 
     A key keeps its passphrase unless you say otherwise.
     """
@@ -159,7 +156,7 @@ def _load(
 ) -> tuple[PrivateKey | PublicKey, bytes | None]:
     """Return whichever half the file holds, and its passphrase."""
     path = operands.source(file)
-    options = operands.engine_options(EngineName.CPU, None, None, insecure)
+    options = engine_options(insecure=insecure)
     with operands.key_file(path) as data:
         if api.is_private_key(data, scheme):
             return operands.unlock(path, data, passphrase_file, scheme, options)

@@ -9,15 +9,7 @@ import typer
 from offlattice import api, catalogue, files
 from offlattice.cli import operands
 from offlattice.cli.operands import STANDARD_STREAM, PrivateKeyOption, PublicKeyOption, SchemeOption
-from offlattice.cli.options import (
-    EngineName,
-    EngineOption,
-    ForceOption,
-    InsecureOption,
-    PresetOption,
-    SchemeArgument,
-    SetOption,
-)
+from offlattice.cli.options import EngineOptions, ForceOption, SchemeArgument, with_engine_options
 from offlattice.cli.passphrases import AskOption, PassphraseFileOption
 from offlattice.errors import (
     DecryptionFailed,
@@ -38,6 +30,7 @@ SecretOption = Annotated[
 ]
 
 
+@with_engine_options
 def keygen(
     name: SchemeArgument,
     output: Annotated[
@@ -52,10 +45,8 @@ def keygen(
         str | None,
         typer.Option(metavar="FILE", help="Protect the private key with this file's first line."),
     ] = None,
-    engine: EngineOption = EngineName.CPU,
-    preset: PresetOption = None,
-    settings: SetOption = None,
-    insecure: InsecureOption = False,
+    *,
+    options: EngineOptions,
     force: ForceOption = False,
 ) -> None:
     """Make a key pair."""
@@ -67,7 +58,7 @@ def keygen(
     inputs = operands.inputs(passphrase_file)
     files.check_outputs([private_path, public_path], force=force, inputs=inputs)
 
-    scheme = api.scheme(name, **operands.engine_options(engine, preset, settings, insecure))
+    scheme = api.scheme(name, **options)
     passphrase = operands.new_passphrase(passphrase_file, ask)
     key = scheme.generate() if seed_bytes is None else scheme.from_seed(seed_bytes)
     files.write(
@@ -80,6 +71,7 @@ def keygen(
     print(f"{entry.name}, {entry.status}: {entry.reason}")
 
 
+@with_engine_options
 def sign(
     file: FileArgument,
     key_path: PrivateKeyOption,
@@ -99,10 +91,8 @@ def sign(
     ] = False,
     scheme: SchemeOption = None,
     passphrase_file: PassphraseFileOption = None,
-    engine: EngineOption = EngineName.CPU,
-    preset: PresetOption = None,
-    settings: SetOption = None,
-    insecure: InsecureOption = False,
+    *,
+    options: EngineOptions,
     force: ForceOption = False,
 ) -> None:
     """Sign a file of any size."""
@@ -111,12 +101,12 @@ def sign(
     inputs = operands.inputs(file, key_path, passphrase_file)
     with operands.opened(file) as message:
         operands.check_outputs([output], force=force, inputs=inputs)
-        options = operands.engine_options(engine, preset, settings, insecure)
         key = operands.private_key(key_path, passphrase_file, scheme, options)
         signature = key.sign(message, verify=checked)
     operands.write(operands.Result(output, signature), force=force, inputs=inputs)
 
 
+@with_engine_options
 def verify(
     file: FileArgument,
     key_path: PublicKeyOption,
@@ -131,10 +121,8 @@ def verify(
         ),
     ] = None,
     scheme: SchemeOption = None,
-    engine: EngineOption = EngineName.CPU,
-    preset: PresetOption = None,
-    settings: SetOption = None,
-    insecure: InsecureOption = False,
+    *,
+    options: EngineOptions,
 ) -> None:
     """Check a file's signature. The exit status is 1 if it is wrong."""
     if signature_file is None:
@@ -143,16 +131,14 @@ def verify(
         signature_file = f"{file}.sig"
     operands.inputs(file, signature_file, key_path)
     with operands.opened(file) as message:
-        options = operands.engine_options(engine, preset, settings, insecure)
         key = operands.public_key(key_path, scheme, options)
         stored = files.read(operands.source(signature_file), api.MAX_KEY_FILE_BYTES)
-        try:
+        with operands.blaming(signature_file, InvalidSignature):
             key.verify(api.load_signature(stored, key.scheme), message)
-        except InvalidSignature as error:
-            raise InvalidSignature(f"{signature_file}: {error}") from None
     print(f"Good {key.scheme} signature.")
 
 
+@with_engine_options
 def encap(
     key_path: PublicKeyOption,
     output: Annotated[
@@ -166,22 +152,20 @@ def encap(
     ],
     secret_file: SecretOption,
     scheme: SchemeOption = None,
-    engine: EngineOption = EngineName.CPU,
-    preset: PresetOption = None,
-    settings: SetOption = None,
-    insecure: InsecureOption = False,
+    *,
+    options: EngineOptions,
     force: ForceOption = False,
 ) -> None:
-    """Make a secret, and the ciphertext that carries it to a key's owner."""
+    """Make a secret, and a ciphertext of it for a key's owner."""
     operands.check_outputs([output, secret_file], force=force, inputs=[key_path])
     with operands.key_file(key_path) as data:
-        options = operands.engine_options(engine, preset, settings, insecure)
         # A core finds a set padding bit only as it encapsulates.
         secret, ciphertext = api.load_public_key(data, scheme=scheme, **options).encapsulate()
     results = operands.Result(output, ciphertext), operands.Result(secret_file, secret, secret=True)
     operands.write(*results, force=force, inputs=[key_path])
 
 
+@with_engine_options
 def decap(
     file: Annotated[
         str,
@@ -191,10 +175,8 @@ def decap(
     secret_file: SecretOption,
     scheme: SchemeOption = None,
     passphrase_file: PassphraseFileOption = None,
-    engine: EngineOption = EngineName.CPU,
-    preset: PresetOption = None,
-    settings: SetOption = None,
-    insecure: InsecureOption = False,
+    *,
+    options: EngineOptions,
     force: ForceOption = False,
 ) -> None:
     """Recover the secret in a ciphertext.
@@ -204,13 +186,10 @@ def decap(
     """
     inputs = operands.inputs(file, key_path, passphrase_file)
     operands.check_outputs([secret_file], force=force, inputs=inputs)
-    options = operands.engine_options(engine, preset, settings, insecure)
     key = operands.private_key(key_path, passphrase_file, scheme, options)
     size = catalogue.lookup(key.scheme.name).ciphertext_bytes
-    try:
+    with operands.blaming(file, InvalidCiphertext, DecryptionFailed):
         secret = key.decapsulate(files.read(operands.source(file), size))
-    except (InvalidCiphertext, DecryptionFailed) as error:
-        raise type(error)(f"{file}: {error}") from None
     operands.write(operands.Result(secret_file, secret, secret=True), force=force, inputs=inputs)
 
 

@@ -1,8 +1,5 @@
 """The commands that measure cores. Each imports the hardware side itself."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,7 +17,7 @@ from offlattice.cli.options import (
     SetOption,
     parse_settings,
 )
-from offlattice.cli.report import print_json, print_table, remark
+from offlattice.cli.report import print_json, print_table, remark, working
 from offlattice.errors import InvalidSetting, Mismatch
 
 if TYPE_CHECKING:
@@ -66,9 +63,9 @@ def synth(
     force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure a core's area and its longest path, or build its bitstream for a board.
+    """Measure a core's area and longest path, or build a bitstream.
 
-    This takes a minute or so, and routing for ecp5 or a board far longer. Results are cached.
+    This takes minutes, and routing for ecp5 or a board far longer. Results are cached.
     """
     from offlattice.hardware import synthesis, system
 
@@ -77,7 +74,7 @@ def synth(
     if board is None:
         if output:
             raise InvalidSetting("only a board has a bitstream; add --board, or leave out -o")
-        with _showing_progress(f"Synthesising {core.name}") as progress:
+        with working(f"Synthesising {core.name}") as progress:
             report = synthesis.synthesise(
                 core, _USUAL_TARGET if target is None else target, progress
             )
@@ -86,7 +83,7 @@ def synth(
         if chosen.open_tools and target is not None and target.lower() != "ecp5":
             raise InvalidSetting(f"the {chosen.title} has an ECP5; leave out --target")
         files.check_outputs([output], force=force, inputs=[key_file] if key_file else [])
-        with _showing_progress(f"Building {core.name} for the {chosen.title}") as progress:
+        with working(f"Building {core.name} for the {chosen.title}") as progress:
             report, packed = synthesis.bitstream(core, chosen, progress)
         files.write(files.Output(output, packed), force=force)
         request |= {"board": chosen.name, "bitstream": str(output)}
@@ -132,9 +129,10 @@ def sweep(
     force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Simulate and synthesise every combination of some settings, and plot area against cycles.
+    """Plot area against cycles over some settings of a core.
 
-    A point that fails is a row with its reason. Give the same command again to resume.
+    Every combination is simulated and synthesised. A point that fails is a row with its reason.
+    Give the same command again to resume.
     """
     from offlattice.hardware import sweep
 
@@ -143,7 +141,7 @@ def sweep(
     entry = catalogue.lookup(scheme)
     axes = {name: _values(name, text) for name, text in parse_settings(changes).items()}
     request = sweep.plan(entry, preset, axes, _USUAL_TARGET if target is None else target)
-    with _showing_progress(f"Sweeping {entry.name}") as progress:
+    with working(f"Sweeping {entry.name}") as progress:
         points = sweep.run(
             entry, request, output, jobs=jobs, scheduler=scheduler, force=force, progress=progress
         )
@@ -166,25 +164,6 @@ def _values(name: str, text: str) -> list[str]:
     if not all(map(str.strip, values)):
         raise InvalidSetting(f"--set {name}={text} has an empty value; write it as {name}=A,B,C")
     return values
-
-
-@contextmanager
-def _showing_progress(activity: str) -> Iterator[Callable[[str], None]]:
-    """Show the time taken and the latest news on a terminal's standard error, and nowhere else."""
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-    with Progress(
-        SpinnerColumn(),
-        TimeElapsedColumn(),
-        TextColumn("{task.description}", markup=False),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-        disable=not sys.stderr.isatty(),
-    ) as display:
-        task = display.add_task(activity)
-        yield lambda news: display.update(task, description=f"{activity}: {news}")
 
 
 def _print_report(report: "Report") -> None:

@@ -4,15 +4,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, BinaryIO, NamedTuple, TypedDict
+from typing import Annotated, BinaryIO, NamedTuple
 
 import typer
 
 from offlattice import api, catalogue, files
 from offlattice.cli import passphrases
-from offlattice.cli.options import parse_settings
+from offlattice.cli.options import EngineOptions
 from offlattice.cli.report import printable
-from offlattice.errors import FileError, InputError, InvalidKey, PassphraseRequired
+from offlattice.errors import Error, FileError, InputError, InvalidKey, PassphraseRequired
 from offlattice.keys import PrivateKey, PublicKey
 
 STANDARD_STREAM = "-"
@@ -35,12 +35,15 @@ SchemeOption = Annotated[
 
 
 class Result(NamedTuple):
+    """Something that a command writes."""
+
     name: str  # of a file, or STANDARD_STREAM
     data: bytes
     secret: bool = False
 
 
 def check_outputs(names: list[str], *, force: bool, inputs: list[Path], text: bool = False) -> None:
+    """Refuse early what cannot be written. Only `text` may go to a terminal."""
     paths = [Path(name) for name in names if name != STANDARD_STREAM]
     files.check_outputs(paths, force=force, inputs=inputs)
     if names.count(STANDARD_STREAM) > 1:
@@ -61,21 +64,8 @@ def write(*results: Result, force: bool, inputs: list[Path]) -> None:
         print(f"Wrote {' and '.join(names)}.")
 
 
-class EngineOptions(TypedDict):
-    engine: str
-    preset: str | None
-    settings: dict[str, str]
-    insecure: bool
-
-
-def engine_options(
-    engine: str, preset: str | None, settings: list[str] | None, insecure: bool
-) -> EngineOptions:
-    parsed = parse_settings(settings)
-    return EngineOptions(engine=engine, preset=preset, settings=parsed, insecure=insecure)
-
-
 def source(file: str) -> Path:
+    """Return the path to read for an argument, which may be `-`."""
     return Path("/dev/stdin" if file == STANDARD_STREAM else file)
 
 
@@ -90,6 +80,7 @@ def inputs(*names: str | Path | None) -> list[Path]:
 
 @contextmanager
 def opened(file: str) -> Iterator[BinaryIO]:
+    """Open a file of any size, or standard input."""
     piped = file == STANDARD_STREAM
     with (
         files.reporting("read", "standard input" if piped else file),
@@ -99,15 +90,24 @@ def opened(file: str) -> Iterator[BinaryIO]:
 
 
 @contextmanager
+def blaming(file: str | Path, *kinds: type[Error]) -> Iterator[None]:
+    """Put a file's name in front of these errors."""
+    try:
+        yield
+    except kinds as error:
+        error.args = (f"{file}: {error}",)
+        raise
+
+
+@contextmanager
 def key_file(path: Path) -> Iterator[bytes]:
     """Give a key file's contents, and put its name in front of what is wrong with them."""
-    try:
+    with blaming(path, InvalidKey):
         yield files.read(path, api.MAX_KEY_FILE_BYTES)
-    except InvalidKey as error:
-        raise type(error)(f"{path}: {error}") from None
 
 
 def public_key(path: Path, scheme: str | None, options: EngineOptions) -> PublicKey:
+    """Load a public key file."""
     with key_file(path) as data:
         return api.load_public_key(data, scheme=scheme, **options)
 
@@ -115,6 +115,7 @@ def public_key(path: Path, scheme: str | None, options: EngineOptions) -> Public
 def private_key(
     path: Path, passphrase_file: str | None, scheme: str | None, options: EngineOptions
 ) -> PrivateKey:
+    """Load a private key file, as `unlock` does."""
     with key_file(path) as data:
         return unlock(path, data, passphrase_file, scheme, options)[0]
 
@@ -134,4 +135,5 @@ def unlock(
 
 
 def new_passphrase(file: str | None, typed: bool) -> bytes | None:
+    """Return the passphrase for a key that is to be written, if one is wanted."""
     return passphrases.choose(None if file is None else source(file), typed)

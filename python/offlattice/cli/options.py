@@ -1,21 +1,16 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Iterable
+import inspect
+from collections.abc import Callable, Iterable
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, TypedDict
 
 import typer
 
 from offlattice import catalogue
 from offlattice.errors import InvalidSetting
-
-
-class EngineName(StrEnum):
-    """The engines that need no port."""
-
-    CPU = "cpu"
-    RTL = "rtl"
 
 
 class Preset(StrEnum):
@@ -39,7 +34,8 @@ EngineOption = Annotated[
     typer.Option(
         "--engine",
         metavar="cpu|rtl|serial:PORT",
-        help="Run in software, in the simulated core, or on a board, which sees keys in the clear.",
+        help="Run in software, in the simulated core, or on a board, whose serial line "
+        "carries keys in the clear.",
     ),
 ]
 BoardOption = Annotated[
@@ -85,3 +81,42 @@ def parse_settings(assignments: Iterable[str] | None) -> dict[str, str]:
         if settings.setdefault(name, value) != value:
             raise InvalidSetting(f"--set gives {name} two values; keep one")
     return settings
+
+
+class EngineOptions(TypedDict):
+    """The keywords that `api.scheme` and the loaders share."""
+
+    engine: str
+    preset: str | None
+    settings: dict[str, str]
+    insecure: bool
+
+
+def engine_options(
+    engine: EngineOption = "cpu",
+    preset: PresetOption = None,
+    changes: SetOption = None,
+    insecure: InsecureOption = False,
+) -> EngineOptions:
+    """Gather `--engine`, `--preset`, `--set` and `--insecure`."""
+    settings = parse_settings(changes)
+    return EngineOptions(engine=engine, preset=preset, settings=settings, insecure=insecure)
+
+
+def with_engine_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer the parameters of `engine_options` in place of the command's `options`."""
+    shared = inspect.signature(engine_options).parameters
+
+    @wraps(command)
+    def expanded(**arguments: Any) -> None:
+        options = engine_options(**{name: arguments.pop(name) for name in shared})
+        command(**arguments, options=options)
+
+    parameters = [
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for own in inspect.signature(command).parameters.values()
+        for parameter in (shared.values() if own.name == "options" else [own])
+    ]
+    expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return expanded

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -38,6 +39,27 @@ def _with_bar(items: Iterable[_Item], label: str, total: int) -> Iterable[_Item]
         console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
     ) as bar:
         yield from bar.track(items, total=total, description=label)
+
+
+@contextmanager
+def working(activity: str) -> Iterator[Callable[[str], None]]:
+    """Show the time taken and the latest news, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    with Progress(
+        SpinnerColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as display:
+        task = display.add_task(activity)
+        yield lambda news: display.update(task, description=f"{activity}: {news}")
 
 
 def printable(text: str) -> str:

@@ -9,13 +9,12 @@ import typer
 
 from offlattice import api, catalogue, kat
 from offlattice.cli.options import (
-    EngineName,
     EngineOption,
     JsonOption,
     PresetOption,
     SchemeArgument,
     SetOption,
-    parse_settings,
+    engine_options,
 )
 from offlattice.cli.report import print_json, print_table, progress
 
@@ -49,15 +48,15 @@ def list_schemes(as_json: JsonOption = False) -> None:
 
 def known_answers(
     name: SchemeArgument,
-    count: Annotated[int, typer.Option(min=1, help="The number of records.")] = kat.RECORDS,
-    engine: EngineOption = EngineName.CPU,
+    count: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The number of records.")
+    ] = kat.RECORDS,
+    engine: EngineOption = "cpu",
     preset: PresetOption = None,
-    settings: SetOption = None,
+    changes: SetOption = None,
 ) -> None:
     """Print the NIST known-answer file (.rsp)."""
-    scheme = api.scheme(
-        name, engine=engine, preset=preset, settings=parse_settings(settings), insecure=True
-    )
+    scheme = api.scheme(name, **engine_options(engine, preset, changes, insecure=True))
     records = kat.response_file(scheme, count)
     # On a terminal the records show the progress themselves.
     sys.stdout.writelines(records if sys.stdout.isatty() else progress(records, "Records", count))
@@ -67,13 +66,13 @@ def benchmark(
     names: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[SCHEME]...",
+            metavar="SCHEME",
             autocompletion=catalogue.names,
             help="By default, all listed but the pc sets.",
         ),
     ] = None,
     seconds: Annotated[
-        float, typer.Option(min=0, max=3600, help="How long to time each operation.")
+        float, typer.Option(min=0, max=3600, metavar="S", help="How long to time each operation.")
     ] = 0.2,
     as_json: JsonOption = False,
 ) -> None:

@@ -1,1 +1,1 @@
-"""The cores: their settings, their generated folders and their simulation."""
+"""The cores: their settings and generated folders, their simulation, synthesis and boards."""

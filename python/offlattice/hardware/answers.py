@@ -7,13 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import compress, cycle, islice
 
-from offlattice.cpu import CpuEngine
 from offlattice.errors import InvalidKey
 from offlattice.hardware import cipher, exercise, rtl
 from offlattice.hardware.design import Core
 from offlattice.hardware.exercise import Step
 from offlattice.hardware.registers import Code
-from offlattice.keys import PublicKey, Scheme
+from offlattice.keys import PublicKey
 
 _PERIOD = 251  # a prime, so that the rows of a patterned key differ
 _LOADS = (Code.LOAD_KEY, Code.LOAD_PUBLIC_KEY)
@@ -103,7 +102,7 @@ def _patterned(core: Core, step: Step) -> Step:
 
 def _patterned_key(core: Core) -> PublicKey:
     """Return a key that repeats, with as many bits of each byte in use as its padding allows."""
-    software = Scheme(core.entry, CpuEngine(core.entry))
+    software = exercise.in_software(core)
     noise = hashlib.shake_256(core.entry.name.encode()).digest(_PERIOD)
 
     def narrowed(bits: int) -> PublicKey:

@@ -1,18 +1,15 @@
 """The folder that `generate` writes. It stands alone, and the same request gives the same bytes."""
 
-import os
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from offlattice import _native, files
-from offlattice.cpu import CpuEngine
 from offlattice.errors import FileError
-from offlattice.hardware import answers, cipher, cores, rtl, system, testbench
+from offlattice.hardware import answers, cipher, cores, exercise, rtl, system, testbench
 from offlattice.hardware.design import DRIVER, RTL, Command, Core, Packet
 from offlattice.hardware.registers import Code
 from offlattice.hardware.system import Board
-from offlattice.keys import Scheme
 
 
 def contents(core: Core, board: Board | None = None) -> dict[str, str]:
@@ -50,9 +47,8 @@ def contents(core: Core, board: Board | None = None) -> dict[str, str]:
 
 def write(core: Core, folder: Path, *, board: Board | None = None, force: bool = False) -> None:
     """Write all of the files or none. `force` replaces those files and touches no others."""
+    files.check_folder(folder)
     with files.reporting("write", folder):
-        if os.path.lexists(folder) and not folder.is_dir():
-            raise FileError(f"{folder} exists and is not a folder; choose another name")
         if not force and folder.is_dir() and any(folder.iterdir()):
             raise FileError(
                 f"{folder} already exists; choose another name, or write into it with --force"
@@ -79,7 +75,7 @@ def _listed(folder: str, names: Iterable[str]) -> str:
 
 
 def _pem(core: Core, public_key: bytes) -> str:
-    return Scheme(core.entry, CpuEngine(core.entry)).public_key(public_key).to_pem().decode()
+    return exercise.in_software(core).public_key(public_key).to_pem().decode()
 
 
 def _remove_folder(folder: Path) -> None:

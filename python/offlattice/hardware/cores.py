@@ -35,6 +35,14 @@ def settings(entry: Entry) -> tuple[Setting, ...]:
     )
 
 
+def find_setting(entry: Entry, name: str) -> Setting:
+    """Return a setting by its name."""
+    known = {setting.name: setting for setting in settings(entry)}
+    if name not in known:
+        raise InvalidSetting(f"{entry.name} has no setting {name!r}; it has {', '.join(known)}")
+    return known[name]
+
+
 def presets(entry: Entry) -> dict[str, dict[str, Value]]:
     """Return each preset's value for every setting."""
     family = _family(entry)
@@ -105,16 +113,12 @@ def _operations(entry: Entry) -> list[str]:
 
 
 def _choice(entry: Entry, name: str, value: Value) -> Value:
-    known = {setting.name: setting for setting in settings(entry)}
-    if name not in known:
-        raise InvalidSetting(f"{entry.name} has no setting {name!r}; it has {', '.join(known)}")
+    setting = find_setting(entry, name)
     parts = sorted(part.strip() for part in str(value).lower().split("+"))
     for operation, reason in _family(entry).refusals(entry).items():
         if name == "operations" and operation in parts:
             raise InvalidSetting(reason)
-    for choice in known[name].choices:
+    for choice in setting.choices:
         if sorted(str(choice).split("+")) == parts:
             return choice
-    raise InvalidSetting(
-        f"{name} cannot be {value!r} for {entry.name}; choose from {known[name].span}"
-    )
+    raise InvalidSetting(f"{name} cannot be {value!r} for {entry.name}; choose from {setting.span}")

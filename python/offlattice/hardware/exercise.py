@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import TypeAlias, cast
 
+from offlattice.blocks import trimmed
 from offlattice.catalogue import Kind
 from offlattice.cpu import CpuEngine
 from offlattice.engine import Decryptor
@@ -33,6 +34,11 @@ class Step:
     result: Result = Result.OK
 
 
+def in_software(core: Core) -> Scheme:
+    """Return the core's scheme on the `cpu` engine, which is its model."""
+    return Scheme(core.entry, CpuEngine(core.entry))
+
+
 def steps(core: Core, variant: int = 0) -> list[Step]:
     """Return steps that use every command of the core, in an order that works from reset.
 
@@ -43,7 +49,7 @@ def steps(core: Core, variant: int = 0) -> list[Step]:
     def fixed(label: str, size: int) -> bytes:
         return hashlib.shake_256(f"{entry.name} {variant} {label}".encode()).digest(size)
 
-    everything = _STEPS[entry.kind](core, Scheme(entry, CpuEngine(entry)), fixed)
+    everything = _STEPS[entry.kind](core, in_software(core), fixed)
     return [step for step in everything if core.has(step.code)]
 
 
@@ -52,7 +58,7 @@ def unlucky_keygen(core: Core) -> Step | None:
     size = core.entry.short_private_key_bytes
     if not (size and core.has(Code.KEYGEN)):
         return None
-    software = Scheme(core.entry, CpuEngine(core.entry))
+    software = in_software(core)
     seeds = (number.to_bytes(software.seed_size, "little") for number in count())
     made = (_keygen(software, seed, size) for seed in seeds)
     return next(step for step in made if not step.outputs[0].startswith(step.entropy))
@@ -108,14 +114,13 @@ def _kem_steps(core: Core, software: Scheme, fixed: _Fixed) -> list[Step]:
 def _cipher_steps(core: Core, software: Scheme, fixed: _Fixed) -> list[Step]:
     """Send one block and then a stream each way. A changed PMI+ block has no plaintext."""
     entry = core.entry
-    engine = CpuEngine(entry)
-    key = cast(Decryptor, engine.generate(lambda size: fixed("seed", size)))
+    # The engine's own handle gives every candidate, where a key would raise.
+    key = cast(Decryptor, CpuEngine(entry).generate(lambda size: fixed("seed", size)))
     public = software.public_key(key.public_bytes())
     encrypting = software.public_key(core.public_key) if core.public_key else public
 
     def block(number: int) -> bytes:
-        bits = int.from_bytes(fixed(f"block {number}", entry.plaintext_bytes), "little")
-        return (bits % (1 << entry.plaintext_bits)).to_bytes(entry.plaintext_bytes, "little")
+        return trimmed(fixed(f"block {number}", entry.plaintext_bytes), entry.plaintext_bits)
 
     def encrypt(title: str, blocks: list[bytes]) -> Step:
         answers = (cipher.slot(encrypting.encrypt(block)) for block in blocks)

@@ -1,10 +1,11 @@
-"""Keys inside the `rtl` engine: each turns its operations into commands of the core."""
+"""Keys inside a core: each turns its operations into commands of the core."""
 
 from collections.abc import Callable, Iterable
 from hmac import compare_digest
 from typing import TYPE_CHECKING
 
-from offlattice.catalogue import Kind, expand_private_key, mceliece_parameters
+from offlattice.catalogue import Kind, mceliece_parameters
+from offlattice.cpu import CpuEngine
 from offlattice.engine import Message, PrivateHandle, Rng, chunks
 from offlattice.errors import (
     InputError,
@@ -96,7 +97,8 @@ class _Decryptor:
         self, engine: "RtlEngine", token: object, raw: bytes, public: bytes | None
     ) -> None:
         self._engine = engine
-        self._raw = expand_private_key(engine.core.entry, raw)  # refuses what software would
+        # The core loads only full keys, and cannot tell a damaged one.
+        self._raw = CpuEngine(engine.core.entry).load_private(raw).private_bytes()
         self._key = (token, self._raw)
 
     def private_bytes(self) -> bytes:
@@ -126,6 +128,8 @@ class _Decryptor:
 
 
 class Public:
+    """A public key of any kind."""
+
     def __init__(self, engine: "RtlEngine", raw: bytes) -> None:
         self._engine = engine
         self._raw = raw

@@ -36,7 +36,7 @@ def every_core() -> Iterator[Core]:
         yield from (cores.configure(entry, preset) for preset in cores.presets(entry))
         if entry.family not in families:
             families.add(entry.family)
-            subsets = next(s.choices for s in cores.settings(entry) if s.name == "operations")
+            subsets = cores.find_setting(entry, "operations").choices
             yield from (cores.configure(entry, None, {"operations": s}) for s in subsets[:-1])
             switches = (s.name for s in cores.settings(entry) if "on" in s.choices)
             yield from (cores.configure(entry, None, {switch: "on"}) for switch in switches)

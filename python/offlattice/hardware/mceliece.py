@@ -44,8 +44,8 @@ def settings(entry: Entry) -> tuple[Setting, ...]:
     code = mceliece_parameters(entry)
     t, levels = code.t, code.t.bit_length()
 
-    def powers(most: int) -> tuple[int, ...]:
-        return tuple(1 << exponent for exponent in range(min(most, 6) + 1))
+    def powers(top_exponent: int) -> tuple[int, ...]:
+        return tuple(1 << exponent for exponent in range(min(top_exponent, 6) + 1))
 
     return (
         Setting("nh", "size of the array for the public key", range(8, min(code.n, 320) + 1, 8)),

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from itertools import count
 from math import ceil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from offlattice.hardware import exercise
 from offlattice.hardware.design import Core
+from offlattice.hardware.driver import Outcome
 from offlattice.hardware.exercise import Step
 from offlattice.hardware.registers import Code, Register, Result
-from offlattice.hardware.simulator import Outcome, Simulator
+from offlattice.hardware.simulator import Simulator
 
 LAST_BEATS = "last beats"  # the core has finished, and its output is leaving the shell
 MEAN_FAILURES = 2.46  # before a random square matrix over GF(2) is regular
@@ -68,11 +70,14 @@ def simulate(core: Core, *, phases: bool = False) -> Measurement:
     return measured
 
 
-def trace(core: Core, path: Path) -> None:
-    """Run every command once, and record all signals in an FST file."""
-    with Simulator(core, trace=path) as simulator:
-        for step in exercise.steps(core):
-            _run(simulator, step)
+def trace(core: Core) -> bytes:
+    """Run every command once, and return an FST file of all signals."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "trace.fst")
+        with Simulator(core, trace=path) as simulator:
+            for step in exercise.steps(core):
+                _run(simulator, step)
+        return path.read_bytes()
 
 
 def _run(simulator: Simulator, step: Step) -> Outcome:

@@ -10,8 +10,6 @@ from offlattice.hardware.design import Design, Setting, Value, packed
 OPERATIONS = cipher.OPERATIONS
 refusals = cipher.refusals
 
-_DOBBERTIN_ENTRIES = 1 << 13
-
 
 def settings(entry: Entry) -> tuple[Setting, ...]:
     """Return the settings that only this family has."""
@@ -43,5 +41,5 @@ def design(entry: Entry, values: Mapping[str, Value]) -> Design:
             "Schedule": packed([0, *mqq.schedule], 4),  # the first symbol is not divided
         },
         private_key_bits=8 * entry.private_key_bytes,
-        deepest_ram=_DOBBERTIN_ENTRIES,
+        deepest_ram=1 << len(mqq.dobbertin_bits),  # the inverse of the Dobbertin map
     )

@@ -11,7 +11,6 @@ from offlattice.hardware.design import Bits, Design, Setting, Value, packed
 OPERATIONS = cipher.OPERATIONS
 refusals = cipher.refusals
 
-_GUESS_BITS = 6
 _FEWEST_PLUS_STEPS = 11  # no power is ready sooner
 _MOST_SPARSE_SQUARINGS = 3  # a Frobenius map of more gets a cycle of its own
 
@@ -44,12 +43,13 @@ def presets(entry: Entry) -> dict[str, dict[str, Value]]:
 def design(entry: Entry, values: Mapping[str, Value]) -> Design:
     """Describe the core at these settings."""
     n, wide = entry.plaintext_bits, entry.ciphertext_bits
+    guess_bits = pmi_parameters(entry).perturbation_bits
     plus_steps = _plus_steps(entry, int(values["plus_columns"]))
     period = max(plus_steps, power_cycles(entry, str(values["power"])))
-    columns = (
+    map_bits = (
         (1 + wide) * wide,
-        (1 + n) * (n + _GUESS_BITS),
-        (1 + cipher.monomials(_GUESS_BITS)) * n,
+        (1 + n) * (n + guess_bits),
+        (1 + cipher.monomials(guess_bits)) * n,
         (1 + cipher.monomials(n)) * (wide - n),
     )
     return cipher.design(
@@ -64,7 +64,7 @@ def design(entry: Entry, values: Mapping[str, Value]) -> Design:
             "InnerColumns": _fewest_columns(n, period + 3),
             **_field(entry),
         },
-        private_key_bits=sum(columns),
+        private_key_bits=sum(map_bits),
         deepest_ram=max(plus_steps, wide),
         parts={"ol_pmi_power": f"ol_pmi_power_{values['power']}"},
     )

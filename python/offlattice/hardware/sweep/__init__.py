@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
@@ -44,12 +43,11 @@ def plan(
 ) -> Request:
     """Refuse what would fail every point. A value that cannot be built only fails its own."""
     preset = cores.configure(entry, preset).preset
-    known = [setting.name for setting in cores.settings(entry)]
     if not axes:
-        raise InvalidSetting(f"name values to try, as in --set {known[0]}=A,B,C")
+        example = cores.settings(entry)[0].name
+        raise InvalidSetting(f"name values to try, as in --set {example}=A,B,C")
     for name in axes:
-        if name not in known:
-            raise InvalidSetting(f"{entry.name} has no setting {name!r}; it has {', '.join(known)}")
+        cores.find_setting(entry, name)
 
     def tidy(value: Value) -> Value:
         text = str(value).strip().lower()
@@ -133,9 +131,8 @@ def _start(task: Task) -> Point:
 
 def _earlier_points(request: Request, folder: Path, force: bool) -> dict[str, Point]:
     """Make the folder, and return its measured points by digest. Failed ones get another try."""
+    files.check_folder(folder)
     with files.reporting("write", folder):
-        if os.path.lexists(folder) and not folder.is_dir():
-            raise FileError(f"{folder} exists and is not a folder; choose another name")
         folder.mkdir(parents=True, exist_ok=True)
     try:
         saved = json.loads((folder / _JSON).read_bytes())

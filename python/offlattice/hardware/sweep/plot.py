@@ -44,6 +44,11 @@ def draw(
         figure.legend(
             legend.values(), legend, loc="outside lower center", ncols=columns, frameon=False
         )
+    return png(figure)
+
+
+def png(figure: Figure) -> bytes:
+    """Return a figure as a file that does not name its version of matplotlib."""
     image = io.BytesIO()
     figure.savefig(image, format="png", metadata={"Software": None})
     return image.getvalue()

@@ -75,9 +75,8 @@ def check_target(target: str) -> str:
 def content(core: Core, target: str) -> object:
     """Return what a core's figures depend on, apart from the tools."""
     cells = _cells(target)
-    return yosys.Sources(_files(core)).files, liberty.read(cells) if isinstance(
-        cells, Path
-    ) else cells
+    library = liberty.read(cells) if isinstance(cells, Path) else cells
+    return yosys.Sources(_files(core)).files, library
 
 
 def _files(core: Core) -> dict[str, str]:

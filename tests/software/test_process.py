@@ -58,6 +58,29 @@ def test_a_closed_pipe_ends_it_quietly(program, arguments):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+def without(descriptor, *command):
+    return subprocess.run(command, capture_output=True, preexec_fn=lambda: os.close(descriptor))
+
+
+def test_a_closed_standard_error_puts_nothing_among_the_results(cli, program):
+    cli("keygen", "pmi84", "-o", "p", "--insecure").succeeded()
+    Path("block").write_bytes(bytes(11))
+    public = offlattice.load_public_key(Path("p.pub").read_bytes(), insecure=True)
+    for line, status, result in [
+        ("encrypt block -k p.pub -o - --insecure", 0, public.encrypt(bytes(11))),  # it warns
+        ("sign missing -k a.key -o -", 2, b""),
+        ("kat mayo1 --count 1", 0, cli("kat", "mayo1", "--count", 1).succeeded().encode()),
+    ]:
+        done = without(2, program, *line.split())
+        assert (done.returncode, done.stdout) == (status, result)
+
+
+@pytest.mark.parametrize("line", ["kat mayo1", "sign a.pub -k a.key -o -", "key public a.key"])
+def test_a_result_for_a_closed_standard_output_is_refused(program, line):
+    done = without(1, program, *line.split())
+    assert done.returncode == 2 and b"standard output is closed" in done.stderr
+
+
 def test_ctrl_c(program):
     with subprocess.Popen(
         [program, "sign", "-", "-k", "a.key", "-o", "s"],

@@ -41,6 +41,8 @@ def _exit_on_closed_pipe() -> Iterator[None]:
 
 def run(app: typer.Typer, arguments: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
+    if sys.stderr is None:  # closed, and `print` would put our remarks among the results
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # file names need not be text

@@ -1,6 +1,5 @@
 """What the commands on keys read and write: key files, named files and the standard streams."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ import typer
 from offlattice import api, catalogue, files
 from offlattice.cli import passphrases
 from offlattice.cli.options import EngineOptions
-from offlattice.cli.report import printable
+from offlattice.cli.report import printable, result_stream
 from offlattice.errors import Error, FileError, InputError, InvalidKey, PassphraseRequired
 from offlattice.keys import PrivateKey, PublicKey
 
@@ -48,7 +47,7 @@ def check_outputs(names: list[str], *, force: bool, inputs: list[Path], text: bo
     files.check_outputs(paths, force=force, inputs=inputs)
     if names.count(STANDARD_STREAM) > 1:
         raise FileError("only one result can go to standard output; name a file for the other")
-    if STANDARD_STREAM in names and not text and sys.stdout.isatty():
+    if STANDARD_STREAM in names and result_stream().isatty() and not text:
         raise FileError("raw bytes would garble the terminal; name a file in place of -")
 
 
@@ -58,7 +57,7 @@ def write(*results: Result, force: bool, inputs: list[Path]) -> None:
     outputs = [files.Output(Path(name), data, secret) for name, data, secret in stored]
     files.write(*outputs, force=force, inputs=inputs)
     if piped := [result.data for result in results if result.name == STANDARD_STREAM]:
-        sys.stdout.buffer.writelines(piped)
+        result_stream().buffer.writelines(piped)
     else:
         names = (f"{name} (keep it secret)" if secret else name for name, _, secret in stored)
         print(f"Wrote {' and '.join(names)}.")

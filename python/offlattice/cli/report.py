@@ -4,9 +4,18 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TextIO, TypeVar
+
+from offlattice.errors import FileError
 
 _Item = TypeVar("_Item")
+
+
+def result_stream() -> TextIO:
+    """Return standard output, for a result that must not get lost."""
+    if sys.stdout is None:
+        raise FileError("standard output is closed; send it to a file or a pipe")
+    return sys.stdout
 
 
 def print_json(value: object) -> None:

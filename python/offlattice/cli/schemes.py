@@ -1,6 +1,5 @@
 """Commands on schemes: `list`, `kat` and `bench`."""
 
-import sys
 from dataclasses import asdict
 from itertools import groupby
 from typing import Annotated
@@ -16,7 +15,7 @@ from offlattice.cli.options import (
     SetOption,
     engine_options,
 )
-from offlattice.cli.report import print_json, print_table, progress
+from offlattice.cli.report import print_json, print_table, progress, result_stream
 
 _LIST_FIELDS = ("name", "kind", "status", "public_key_bytes", "private_key_bytes")
 
@@ -57,9 +56,9 @@ def known_answers(
 ) -> None:
     """Print the NIST known-answer file (.rsp)."""
     scheme = api.scheme(name, **engine_options(engine, preset, changes, insecure=True))
-    records = kat.response_file(scheme, count)
+    records, stream = kat.response_file(scheme, count), result_stream()
     # On a terminal the records show the progress themselves.
-    sys.stdout.writelines(records if sys.stdout.isatty() else progress(records, "Records", count))
+    stream.writelines(records if stream.isatty() else progress(records, "Records", count))
 
 
 def benchmark(

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from offlattice import CoreError, InputError, catalogue
 from offlattice.cli import passphrases
 from offlattice.cli.options import parse_settings
-from offlattice.hardware import cores, synthesis
+from offlattice.hardware import cores, sweep, synthesis
 from offlattice.hardware.serial import link
 from offlattice.hardware.synthesis import liberty
 from offlattice.hardware.system import BRIDGE_VERSION
@@ -53,6 +53,14 @@ def test_settings(scheme, data):
         assert "\n" not in str(error)
     else:
         assert all(value in known[name] for name, value in core.values.items())
+
+
+@given(st.lists(mixtures("1", "0", " ", "-", "\N{SUPERSCRIPT TWO}"), min_size=1, max_size=3))
+@example(["9" * 5000])
+def test_the_values_of_a_sweep(values):
+    for task in sweep.plan(catalogue.lookup("mayo1"), None, {"lanes": values}).tasks():
+        with suppress(InputError):
+            assert task.core().values["lanes"] in range(1, 11)
 
 
 @with_fixtures

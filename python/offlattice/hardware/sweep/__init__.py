@@ -4,7 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, replace
 from importlib.util import find_spec
 from itertools import product
@@ -51,7 +51,9 @@ def plan(
 
     def tidy(value: Value) -> Value:
         text = str(value).strip().lower()
-        return int(text) if text.isdecimal() else text
+        with suppress(ValueError):  # thousands of digits
+            return int(text) if text.isdecimal() else text
+        return text
 
     distinct = {name: list(dict.fromkeys(map(tidy, values))) for name, values in axes.items()}
     return Request(entry.name, preset, synthesis.check_target(target), distinct)

@@ -73,7 +73,7 @@ def evaluate(task: Task, digest: str) -> Point:
 def operations(points: Iterable[Point]) -> list[str]:
     """Return the operations that any point has cycles for. Loading a key is not one."""
     names = dict.fromkeys(name for point in points for name in point.cycles)
-    return [name for name in names if name != "load_key"]
+    return [name for name in names if name not in ("load_key", "load_public_key")]
 
 
 def front(points: Iterable[Point], operation: str) -> list[Point]:

@@ -82,13 +82,26 @@ def test_key_files_hold_the_seed_and_raw_keys_load(name):
                 take(wrong)
 
 
+@pytest.mark.parametrize("name", ["mqq160", "pmi84", "mppk115"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["unmarked", "marked"])
+def test_keys_as_windows_stores_them(name, encoding, mark):
+    key = key_of(name)
+    for load, pem in [
+        (offlattice.load_private_key, key.to_pem()),
+        (offlattice.load_public_key, key.public_key().to_pem()),
+    ]:
+        stored = (mark + pem.decode().replace("\n", "\r\n")).encode(encoding)
+        assert load(stored, insecure=True).to_pem() == pem
+
+
 def test_sets_of_equal_sizes_are_not_confused():
     with pytest.raises(offlattice.InvalidKey, match="mppk415, not of mppk325"):
         pem = key_of("mppk415").public_key().to_pem()
         offlattice.load_public_key(pem, scheme="mppk325", insecure=True)
 
 
-@pytest.mark.parametrize("name", ["mqq160", "pmi84", "pmi136", "mppk117", "mppk327"])
+@pytest.mark.parametrize("name", NAMES)
 def test_every_operation_in_threads_with_small_stacks(name):
     shared = key_of(name)
 
@@ -102,6 +115,8 @@ def test_every_operation_in_threads_with_small_stacks(name):
             text = b"".join(random_blocks(name, 50, number))
             ciphertext = loaded.public_key().encrypt(text)
             assert loaded.decrypt(ciphertext) == shared.decrypt(ciphertext) == text
+        if name == "mqq160":
+            made.public_key().verify(loaded.sign(text), text)
 
     on_small_stacks(work, range(3), threads=3)
 
@@ -192,6 +207,18 @@ def test_bad_input_gets_one_line_and_loses_nothing(cli, stored, line, status, wo
     before = contents()
     cli(*shlex.split(line)).failed(status, words)
     assert contents() == before
+
+
+def test_generate_never_changes_the_key_file_that_it_builds_in(cli, stored):
+    generate = ("generate", "pmi84", "--public-key", "p.pub", "--name", "p", "-o", ".", "--force")
+    public = Path("p.pub").read_bytes()
+    Path("p.pub").write_bytes(public + Path("p.key").read_bytes())
+    before = contents()
+    cli(*generate).failed(2, "p.pub is an input")
+    assert contents() == before
+    Path("p.pub").write_bytes(public)  # as in a folder that is written again
+    cli(*generate).succeeded()
+    assert Path("p.pub").read_bytes() == public
 
 
 def test_list_and_bench(cli):

@@ -116,7 +116,7 @@ def generate(
 
     core = chosen_core(scheme, preset, changes, name, key_file)
     chosen = None if board is None else system.find_board(board)
-    bundle.write(core, output, board=chosen, force=force)
+    bundle.write(core, output, board=chosen, force=force, inputs=operands.inputs(key_file))
     print(output)
 
 
@@ -142,7 +142,7 @@ def simulate(
 
     core = chosen_core(scheme, preset, changes, key_file=key_file)
     if trace:
-        files.check_outputs([trace], force=force, inputs=[key_file] if key_file else [])
+        files.check_outputs([trace], force=force, inputs=operands.inputs(key_file))
         with working(f"Tracing {core.name}"):
             files.write(files.Output(trace, measure.trace(core)), force=force)
     with working(f"Simulating {core.name}"):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from offlattice import catalogue, files
+from offlattice.cli import operands
 from offlattice.cli.hardware import chosen_core
 from offlattice.cli.options import (
     BoardOption,
@@ -82,7 +83,7 @@ def synth(
         chosen, output = system.find_board(board), output or Path(f"{core.name}.bit")
         if chosen.open_tools and target is not None and target.lower() != "ecp5":
             raise InvalidSetting(f"the {chosen.title} has an ECP5; leave out --target")
-        files.check_outputs([output], force=force, inputs=[key_file] if key_file else [])
+        files.check_outputs([output], force=force, inputs=operands.inputs(key_file))
         with working(f"Building {core.name} for the {chosen.title}") as progress:
             report, packed = synthesis.bitstream(core, chosen, progress)
         files.write(files.Output(output, packed), force=force)

@@ -1,6 +1,6 @@
 """The folder that `generate` writes. It stands alone, and the same request gives the same bytes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -45,8 +45,18 @@ def contents(core: Core, board: Board | None = None) -> dict[str, str]:
     }
 
 
-def write(core: Core, folder: Path, *, board: Board | None = None, force: bool = False) -> None:
-    """Write all of the files or none. `force` replaces those files and touches no others."""
+def write(
+    core: Core,
+    folder: Path,
+    *,
+    board: Board | None = None,
+    force: bool = False,
+    inputs: Sequence[Path] = (),
+) -> None:
+    """Write all of the files or none. `force` replaces those files and touches no others.
+
+    One of `inputs` may be among them only if it already has the same bytes.
+    """
     files.check_folder(folder)
     with files.reporting("write", folder):
         if not force and folder.is_dir() and any(folder.iterdir()):
@@ -55,14 +65,21 @@ def write(core: Core, folder: Path, *, board: Board | None = None, force: bool =
             )
     texts = contents(core, board)
     outputs = [files.Output(folder / path, text.encode()) for path, text in texts.items()]
+    outputs = [output for output in outputs if not _is_unchanged_input(output, inputs)]
     with ExitStack() as undo:
         for parent in sorted({parent for output in outputs for parent in output.path.parents}):
             with files.reporting("create", parent):
                 if not parent.is_dir():
                     parent.mkdir()
                     undo.callback(_remove_folder, parent)
-        files.write(*outputs, force=force)
+        files.write(*outputs, force=force, inputs=inputs)
         undo.pop_all()
+
+
+def _is_unchanged_input(output: files.Output, inputs: Sequence[Path]) -> bool:
+    with suppress(OSError):
+        return any(map(output.path.samefile, inputs)) and output.path.read_bytes() == output.data
+    return False
 
 
 def _rtl_folder(folder: str, sources: dict[str, str]) -> dict[str, str]:

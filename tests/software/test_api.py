@@ -1,4 +1,4 @@
-"""The Python interface on the `cpu` engine."""
+"""The Python interface, with MAYO."""
 
 import array
 import hashlib
@@ -217,6 +217,16 @@ def test_every_operation_fits_a_small_stack():
         return key.public_key().verify(key.sign(b""), b"")
 
     assert on_small_stacks(work, NAMES) == [None] * len(NAMES)
+
+
+def test_the_simulated_core_fits_a_small_stack(key):
+    def work(message):
+        made = offlattice.scheme("mayo1", engine="rtl").from_seed(SEED)
+        signature = made.sign(message, rng=zeros)
+        made.public_key().verify(signature, message)
+        return signature
+
+    assert on_small_stacks(work, [b"message"]) == [key.sign(b"message", rng=zeros)]
 
 
 def test_repr_shows_no_secret(key):

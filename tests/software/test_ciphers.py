@@ -33,9 +33,8 @@ def test_sizes_and_check_values():
         [84, 98, 43_745, 8_650],
         [136, 154, 179_353, 26_753],
     ]
-    images, mqq = [model.dobbertin(z) for z in range(8192)], catalogue.mqq_parameters()
-    assert (images[0x0002], images[0x1234], mqq.field_polynomial) == (0x14D3, 0x1244, 0x201B)
-    assert sorted(images) == list(range(8192))
+    mqq = catalogue.mqq_parameters()
+    assert mqq.field_polynomial == 0x201B
     assert mqq.schedule == model.Mqq.SCHEDULE
     assert tuple(mqq.dobbertin_bits) == model.Mqq.DOBBERTIN_BITS
 

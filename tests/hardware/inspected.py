@@ -49,9 +49,10 @@ class Inspected(Ports):
         self._call("sim_state", self._state)
         return self._state.raw
 
-    def state_if_zeroized(self):
-        """What a zeroize in this cycle would leave at the published bound. Nothing changes."""
-        self._call("sim_state_if_zeroized", self.core.wipe_cycles, self._state)
+    def state_if_zeroized(self, after=None):
+        """What a zeroize now would leave at the published bound, or sooner. Nothing changes."""
+        cycles = min(after or self.core.wipe_cycles, self.core.wipe_cycles)
+        self._call("sim_state_if_zeroized", cycles, self._state)
         return self._state.raw
 
     def differing(self, first, second):

@@ -12,20 +12,33 @@ from offlattice.hardware.simulator import Stalls
 from .families import CHECKED_MAYO, CONFIRMED_MCELIECE, FAMILIES, SMALL_MAYO, SMALL_PMI, full, quick
 from .inspected import Inspected
 from .ports import Event
-from .samples import check_all, echo_core, noise, perform, with_mistake
+from .samples import check, echo_core, noise, perform, with_mistake
 
 EVERY = 10**9
 AFTERWARDS = 8  # the driver is still there for this long after a command has ended
+# Equal states stay equal, so an earlier look is the stricter test. It saves the time in which a
+# wipe only refills MQQ's table of 8,192 public words.
+SOONER = {FAMILIES["mqq"].name: 440}
+LONG_LOAD, SAMPLES_OF_A_LONG_LOAD = 20_000, 1_000  # MQQ's public key takes 64,430 cycles
+
+
+def secret_first(core, variant):
+    """The steps, with a cipher's private key in the core while its public key is loaded."""
+    steps = exercise.steps(core, variant)
+    if core.has(Code.LOAD_PUBLIC_KEY):
+        steps.sort(key=lambda step: step.code != Code.LOAD_KEY)
+    return steps
 
 
 def twins(ports):
     """Two variants of the steps that discard as much work as each other, and their cycles."""
     seen = {}
     for variant in itertools.count():
-        cycles = tuple(outcome.cycles for outcome in check_all(ports, variant))
+        steps = secret_first(ports.core, variant)
+        cycles = tuple(check(ports, step).cycles for step in steps)
         if cycles in seen:
-            return [exercise.steps(ports.core, v) for v in (seen[cycles], variant)], cycles
-        seen[cycles] = variant
+            return [seen[cycles], steps], cycles
+        seen[cycles] = steps
 
 
 def moments(cycles, most):
@@ -48,7 +61,7 @@ def traces(core, most):
         states = []
 
         def look():
-            state = ports.state_if_zeroized()
+            state = ports.state_if_zeroized(SOONER.get(core.name))
             states.append(distinct.setdefault(state, state))
 
         outcome = ports.perform_watched(step, chosen, look)
@@ -57,7 +70,8 @@ def traces(core, most):
 
     with Inspected(core) as first, Inspected(core) as second:
         for one, other, length in zip(*both, cycles, strict=True):
-            chosen = moments(length, most)
+            is_long = one.code == Code.LOAD_PUBLIC_KEY and length > LONG_LOAD
+            chosen = moments(length, min(most, SAMPLES_OF_A_LONG_LOAD) if is_long else most)
             pairs = zip(
                 wiped_states(first, one, chosen), wiped_states(second, other, chosen), strict=True
             )
@@ -73,13 +87,12 @@ def traces(core, most):
     [
         quick(CHECKED_MAYO, 12),
         quick(FAMILIES["mceliece"], 60),
-        full(FAMILIES["mayo"], EVERY),
-        full(FAMILIES["mceliece"], EVERY),
+        quick(FAMILIES["mqq"], 6),
+        quick(FAMILIES["pmi"], 20),
+        *(full(core, EVERY) for core in FAMILIES.values()),
         full(CHECKED_MAYO, 400),
         full(SMALL_MAYO, 400),
         full(CONFIRMED_MCELIECE, 4),
-        full(FAMILIES["mqq"], 10),
-        full(FAMILIES["pmi"], 600),
         full(SMALL_PMI, 6),
     ],
 )

@@ -4,7 +4,7 @@
 //! The method is that of dudect (Reparaz, Balasch and Verbauwhede, 2017): time two classes of
 //! input in random order, and compare them by Welch's t-test, with and without the slowest runs.
 //!
-//!     cargo run --release --example timing [SECONDS for each check, by default 2]
+//!     cargo run --release --features research --example timing [SECONDS for each check, by default 2]
 
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -94,7 +94,7 @@ fn largest_t(times: &[Vec<f64>; 2]) -> f64 {
         .fold(0.0, f64::max)
 }
 
-/// Answers one request with these bytes.
+/// Answers requests with these bytes, until they run out.
 struct Replay<'a>(&'a [u8]);
 
 impl TryRng for Replay<'_> {
@@ -203,6 +203,30 @@ fn check_mceliece(checks: &mut Checks) {
     );
 }
 
+#[cfg(feature = "research")]
+fn check_pmi(checks: &mut Checks) {
+    use offlattice::research::pmi;
+
+    let key = pmi::PrivateKey::from_bytes(&pmi::Params::PMI84, &Vec::from_iter(0..32)).unwrap();
+    let public = key.public_key();
+    let twin = hex::decode("ad4e0b7f2bbb4320b0b80d").unwrap();
+    let ambiguous = public.encrypt(&twin).unwrap();
+    assert_eq!(key.candidates(&ambiguous).unwrap().len(), 2);
+    let valid = |rng: &mut Drbg, ciphertext: &mut [u8]| {
+        let mut block = [0; 11];
+        rng.fill(&mut block[..10]);
+        ciphertext.copy_from_slice(&public.encrypt(&block).unwrap());
+    };
+    let decrypt = |ciphertext: &[u8]| key.decrypt(ciphertext);
+    checks.compare(
+        "pmi84 decrypt, ambiguous or valid",
+        &ambiguous,
+        valid,
+        decrypt,
+    );
+    checks.compare("pmi84 decrypt, invalid or valid", &[0; 13], valid, decrypt);
+}
+
 fn main() -> ExitCode {
     let seconds = std::env::args().nth(1).map_or(Ok(2.0), |text| text.parse());
     let budget = seconds
@@ -223,5 +247,7 @@ fn main() -> ExitCode {
     };
     check_mayo(&mut checks);
     check_mceliece(&mut checks);
+    #[cfg(feature = "research")]
+    check_pmi(&mut checks);
     ExitCode::from(u8::from(!checks.passed))
 }

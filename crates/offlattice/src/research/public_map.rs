@@ -28,7 +28,8 @@ impl PublicMap {
     /// Finds the coefficients of a quadratic map from its values where at most two bits are set.
     pub(super) fn interpolate(shape: Shape, mut forward: impl FnMut(&Batch) -> Batch) -> Self {
         let n = shape.inputs;
-        let mut points = vec![Bits::ZERO];
+        let mut points = Vec::with_capacity(shape.bits() / shape.outputs);
+        points.push(Bits::ZERO);
         points.extend(shape.monomials().map(|(d, i)| match d {
             0 => Bits::unit(i),
             _ => Bits::unit(i) ^ Bits::unit((i + d) % n),

@@ -2,6 +2,8 @@
 
 mod mayo;
 mod mceliece;
+#[cfg(feature = "research")]
+mod research;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::RefCell;

@@ -90,6 +90,55 @@ fn mceliece_wipes_it() {
 }
 
 #[test]
+#[cfg(feature = "research")]
+fn research_schemes_wipe_it() {
+    use offlattice::research::{mppk, mqq, pmi};
+
+    let seed = seed(32);
+    let check = |name: &str, operations: &[&dyn Fn()]| {
+        for (index, operation) in operations.iter().enumerate() {
+            assert!(is_clean(&seed, operation), "{name}, operation {index}");
+        }
+    };
+    let key = mqq::PrivateKey::from_bytes(&seed).unwrap();
+    check(
+        "mqq160",
+        &[
+            &|| _ = black_box(mqq::PrivateKey::from_bytes(&seed)),
+            &|| _ = black_box(key.public_key()),
+            &|| _ = black_box(key.decrypt(&[1; 20])),
+        ],
+    );
+    for params in pmi::Params::ALL {
+        let key = pmi::PrivateKey::from_bytes(params, &seed).unwrap();
+        let block = vec![2; params.plaintext_len()];
+        let ciphertext = key.public_key().encrypt(&block).unwrap();
+        check(
+            params.name(),
+            &[
+                &|| _ = black_box(pmi::PrivateKey::from_bytes(params, &seed)),
+                &|| _ = black_box(key.public_key()),
+                &|| _ = black_box(key.decrypt(&ciphertext)),
+                &|| _ = black_box(key.candidates(&ciphertext)),
+            ],
+        );
+    }
+    for params in mppk::Params::ALL {
+        let key = mppk::PrivateKey::from_bytes(params, &seed).unwrap();
+        let encapsulate = || key.public_key()?.encapsulate(&mut getrandom::SysRng);
+        let (ciphertext, _) = encapsulate().unwrap();
+        check(
+            params.name(),
+            &[
+                &|| _ = black_box(mppk::PrivateKey::from_bytes(params, &seed)),
+                &|| _ = black_box(encapsulate()),
+                &|| _ = black_box(key.decapsulate(&ciphertext)),
+            ],
+        );
+    }
+}
+
+#[test]
 fn planted_leftovers_are_found() {
     let seed = seed(32);
     assert!(is_clean(&seed, &|| ()));

@@ -122,8 +122,8 @@ fn use_mayo(params: &'static mayo::Params) {
     assert!(is_secret(key.seed()));
 }
 
-/// Returns a shared secret from each side.
-fn use_mceliece(params: mceliece::Params, every_form_of_key: bool) -> [u8; 2] {
+/// Returns a byte of the secret that was received.
+fn use_mceliece(params: mceliece::Params, every_form_of_key: bool) -> u8 {
     let mut rng = rng();
     let (private, public) = params.generate(&mut rng).unwrap();
     assert!(is_secret(private.as_bytes()) && !is_secret(public.as_bytes()));
@@ -142,7 +142,7 @@ fn use_mceliece(params: mceliece::Params, every_form_of_key: bool) -> [u8; 2] {
             .iter()
             .all(|key| is_secret(key.as_bytes()))
     );
-    [sent, received].map(|key| key.as_bytes()[0])
+    received.as_bytes()[0]
 }
 
 #[test]
@@ -193,11 +193,15 @@ fn research_schemes_hide_their_secrets() {
             let key = pmi::PrivateKey::generate(params, &mut rng()).unwrap();
             assert!(key.decrypt(&vec![0; params.ciphertext_len()]).is_err());
             let block = secret(&vec![2; params.plaintext_len()]);
-            assert!(is_secret(
-                &key.decrypt(&key.public_key().encrypt(&block).unwrap())
-                    .unwrap()
-            ));
+            let ciphertext = key.public_key().encrypt(&block).unwrap();
+            assert!(is_secret(&key.decrypt(&ciphertext).unwrap()));
         }
+        let seed = secret(&Vec::from_iter(0..32));
+        let key = pmi::PrivateKey::from_bytes(&pmi::Params::PMI84, &seed).unwrap();
+        let twin = hex::decode("ad4e0b7f2bbb4320b0b80d").unwrap();
+        let ambiguous = key.public_key().encrypt(&twin).unwrap();
+        assert!(key.decrypt(&ambiguous).is_err());
+        assert!(is_secret(&key.candidates(&ambiguous).unwrap()[1]));
         let key = mqq::PrivateKey::generate(&mut rng()).unwrap();
         let ciphertext = key
             .public_key()
@@ -212,7 +216,7 @@ fn decapsulated_byte() -> u8 {
     let params = "niederreiter-5-3-24".parse().unwrap();
     #[cfg(not(feature = "research"))]
     let params = mceliece::Params::MCELIECE348864F;
-    use_mceliece(params, false)[1]
+    use_mceliece(params, false)
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! One map applied to 64 vectors at once, which is what the guesses of PMI+ need.
 
-use super::{Bits, Map};
+use super::{Bits, Map, mask};
 use crate::backend::Backend;
 
 /// 64 vectors, with the first words of all of them first.
@@ -33,6 +33,30 @@ impl Batch {
     pub(crate) fn get(&self, i: usize) -> Bits {
         Bits([self.0[0][i], self.0[1][i], self.0[2][i]])
     }
+
+    /// The vectors whose bits are set in the secret `chosen`, in order, and then zeros.
+    ///
+    /// Each moves down by the number of vectors left out before it, one bit of that distance in a
+    /// round. Taken from the lowest bit, no two ever meet.
+    pub(crate) fn gather(&self, chosen: u64) -> Self {
+        let mut left_out = 0u64;
+        let mut slots: [[u64; 4]; Self::LEN] = core::array::from_fn(|i| {
+            let (kept, [a, b, c]) = (mask::from_bit(chosen >> i), self.get(i).0);
+            left_out = left_out.wrapping_add(!kept & 1);
+            [a, b, c, left_out].map(|word| word & kept)
+        });
+        for round in 0..Self::LEN.ilog2() {
+            for from in 1 << round..Self::LEN {
+                let moves = mask::from_bit(slots[from][3] >> round);
+                for word in 0..4 {
+                    let moved = slots[from][word] & moves;
+                    slots[from][word] ^= moved;
+                    slots[from - (1 << round)][word] ^= moved;
+                }
+            }
+        }
+        Self::from_fn(|i| Bits([slots[i][0], slots[i][1], slots[i][2]]))
+    }
 }
 
 /// A map made ready for batches. Its input is whole nibbles, and its output at most 17 bytes.
@@ -45,11 +69,16 @@ pub(crate) struct BatchMap {
 
 impl BatchMap {
     pub(crate) fn new(map: Map) -> Self {
+        assert!(map.shape.inputs.is_multiple_of(4) && map.shape.outputs <= 8 * 17);
         Self {
             #[cfg(target_arch = "x86_64")]
             tables: super::avx2::batch::Tables::new(&map),
             map,
         }
+    }
+
+    pub(crate) fn map(&self) -> &Map {
+        &self.map
     }
 
     pub(crate) fn evaluate(&self, backend: Backend, x: &Batch) -> Batch {

@@ -1,4 +1,5 @@
-//! Kernels for MQQ and PMI+. docs/mqq.md and docs/pmi-plus.md explain the layouts.
+//! Kernels for MQQ and PMI+, and a wipe that MPPK shares.
+//! docs/mqq.md and docs/pmi-plus.md explain the layouts.
 //!
 //! No branch or address in this module depends on an input or on the coefficients of a map.
 

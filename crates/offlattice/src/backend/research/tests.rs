@@ -110,3 +110,16 @@ fn chains_follow_their_schedule() {
         }
     }
 }
+
+#[test]
+fn gathering_keeps_the_chosen_vectors_in_order() {
+    let mut rng = Drbg::new(&[5; 48]);
+    let batch = points(&mut rng, 160);
+    let pairs = (0..64).flat_map(|i| (0..=i).map(move |j| 1 << i | 1 << j));
+    let dense = (0..500).map(|_| random(&mut rng, 64).0[0]);
+    for chosen in pairs.chain(dense).chain([0, u64::MAX]) {
+        let mut kept = (0..Batch::LEN).filter(|i| chosen >> i & 1 == 1);
+        let expected = Batch::from_fn(|_| kept.next().map_or(Bits::ZERO, |i| batch.get(i)));
+        assert_eq!(batch.gather(chosen), expected, "{chosen:x}");
+    }
+}

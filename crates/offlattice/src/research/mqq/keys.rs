@@ -1,6 +1,6 @@
 //! Keys, encryption and decryption.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
 use rand_core::TryCryptoRng;
@@ -16,7 +16,7 @@ use crate::research::public_map::PublicMap;
 use crate::research::stream::{Seed, random_seed};
 
 /// More stack than making or decoding a key takes in an optimised build.
-const KEY_STACK: usize = 16 << 10;
+const KEY_STACK: usize = 24 << 10;
 
 /// 160 quadratic polynomials in 160 variables.
 #[derive(Clone, PartialEq, Eq)]
@@ -47,7 +47,11 @@ impl fmt::Debug for PublicKey {
 
 /// Two matrices and eight quasigroups. They are wiped when dropped.
 #[derive(Clone)]
-pub struct PrivateKey {
+pub struct PrivateKey(Box<Parts>);
+
+/// Boxed, so that moving a key leaves no copy behind.
+#[derive(Clone)]
+struct Parts {
     seed: Option<Seed>,
     bytes: Zeroizing<Vec<u8>>,
     trapdoor: Trapdoor,
@@ -68,34 +72,37 @@ impl PrivateKey {
                 None => bytes.to_vec().into(),
             };
             let trapdoor = Trapdoor::from_bytes(&bytes)?;
-            Ok(Self {
+            Ok(Self(Box::new(Parts {
                 seed,
                 bytes,
                 trapdoor,
-            })
+            })))
         })
     }
 
     /// The full key.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.0.bytes
     }
 
     /// The seed, if the key grew from one here.
     pub fn seed(&self) -> Option<&[u8; SEED_LEN]> {
-        self.seed.as_deref()
+        self.0.seed.as_deref()
     }
 
     /// Computes the public key, anew on each call.
     pub fn public_key(&self) -> PublicKey {
-        wiping_stack::<KEY_STACK, _>(|| PublicKey(self.trapdoor.public_map(Backend::current())))
+        wiping_stack::<KEY_STACK, _>(|| PublicKey(self.0.trapdoor.public_map(Backend::current())))
     }
 
     /// Decrypts a block, in constant time. Every block is a ciphertext.
     pub fn decrypt(&self, ciphertext: &Block) -> Block {
         wiping_stack::<1024, _>(|| {
             let block = Bits::read(ciphertext, 0, BITS);
-            self.trapdoor.decrypt(Backend::current(), block).to_bytes()
+            self.0
+                .trapdoor
+                .decrypt(Backend::current(), block)
+                .to_bytes()
         })
     }
 }

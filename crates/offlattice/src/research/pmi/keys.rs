@@ -1,10 +1,10 @@
 //! Keys, encryption and decryption.
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 
 use rand_core::TryCryptoRng;
-use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
+use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::Params;
 use super::trapdoor::{self, Trapdoor};
@@ -16,7 +16,7 @@ use crate::research::{SEED_LEN, has_spare_bits};
 use crate::{Error, Result};
 
 /// More stack than any private operation takes in an optimised build.
-const STACK: usize = 30 << 10;
+const STACK: usize = 40 << 10;
 
 /// n + a quadratic polynomials in n variables.
 #[derive(Clone, PartialEq, Eq)]
@@ -61,7 +61,11 @@ impl fmt::Debug for PublicKey {
 
 /// The two affine maps, the perturbation and the plus polynomials. They are wiped when dropped.
 #[derive(Clone)]
-pub struct PrivateKey {
+pub struct PrivateKey(Box<Parts>);
+
+/// Boxed, so that moving a key leaves no copy behind.
+#[derive(Clone)]
+struct Parts {
     seed: Option<Seed>,
     bytes: Zeroizing<Vec<u8>>,
     trapdoor: Trapdoor,
@@ -85,60 +89,60 @@ impl PrivateKey {
                 None => bytes.to_vec().into(),
             };
             let trapdoor = Trapdoor::from_bytes(params, &bytes)?;
-            Ok(Self {
+            Ok(Self(Box::new(Parts {
                 seed,
                 bytes,
                 trapdoor,
-            })
+            })))
         })
     }
 
     /// The key's parameter set.
     pub fn params(&self) -> &'static Params {
-        self.trapdoor.params
+        self.0.trapdoor.params
     }
 
     /// The full key.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.0.bytes
     }
 
     /// The seed, if the key grew from one here.
     pub fn seed(&self) -> Option<&[u8; SEED_LEN]> {
-        self.seed.as_deref()
+        self.0.seed.as_deref()
     }
 
     /// Computes the public key, anew on each call.
     pub fn public_key(&self) -> PublicKey {
         PublicKey {
             params: self.params(),
-            map: wiping_stack::<STACK, _>(|| self.trapdoor.public_map(Backend::current())),
+            map: wiping_stack::<STACK, _>(|| self.0.trapdoor.public_map(Backend::current())),
         }
     }
 
     /// Decrypts a block. Fails with [`Error::DecryptionFailed`] if it has no plaintext, and with
-    /// [`Error::AmbiguousCiphertext`] if it has several.
+    /// [`Error::AmbiguousCiphertext`] if it has several. All three take the same time.
     pub fn decrypt(&self, ciphertext: &[u8]) -> Result<Vec<u8>> {
-        let mut candidates = self.candidates(ciphertext)?;
-        if candidates.len() > 1 {
-            candidates.zeroize();
-            return Err(Error::AmbiguousCiphertext);
-        }
-        candidates.pop().ok_or(Error::DecryptionFailed)
+        let block = self.decode(ciphertext)?;
+        wiping_stack::<STACK, _>(|| self.0.trapdoor.decrypt(Backend::current(), block))
     }
 
     /// Every block that encrypts to `ciphertext`, in the order of the guesses that find them.
-    /// The time depends only on how many there are beyond one.
+    /// Finding them takes the same time for every block. Each is then copied into its own `Vec`.
     pub fn candidates(&self, ciphertext: &[u8]) -> Result<Vec<Vec<u8>>> {
+        let block = self.decode(ciphertext)?;
+        Ok(wiping_stack::<STACK, _>(|| {
+            self.0.trapdoor.candidates(Backend::current(), block)
+        }))
+    }
+
+    fn decode(&self, ciphertext: &[u8]) -> Result<Bits> {
         let bits = self.params().public_shape().outputs;
         Error::check_length("ciphertext", ciphertext, self.params().ciphertext_len())?;
         if has_spare_bits(ciphertext, bits) {
             return Err(Error::InvalidCiphertext("a spare bit of the block is set"));
         }
-        let block = Bits::read(ciphertext, 0, bits);
-        Ok(wiping_stack::<STACK, _>(|| {
-            self.trapdoor.decrypt(Backend::current(), block)
-        }))
+        Ok(Bits::read(ciphertext, 0, bits))
     }
 }
 

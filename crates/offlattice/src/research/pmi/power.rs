@@ -17,7 +17,7 @@ struct Frobenius {
 }
 
 fn frobenius(params: &Params) -> &'static Frobenius {
-    static SETS: [OnceBox<Frobenius>; 2] = [const { OnceBox::new() }; 2];
+    static SETS: [OnceBox<Frobenius>; Params::ALL.len()] = [const { OnceBox::new() }; _];
     SETS[params.index].get_or_init(|| {
         let matrix = |squarings: usize| {
             let image_of_x = (0..squarings).fold(Bits::unit(1), |x, _| params.multiply(x, x));

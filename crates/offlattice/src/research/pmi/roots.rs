@@ -74,9 +74,14 @@ fn sum(terms: [(&[bool], usize); 2]) -> Vec<bool> {
     sum
 }
 
-#[test]
-fn both_ways_give_the_same_roots() {
-    for roots in Params::ALL.iter().map(Roots::new) {
-        assert_eq!(roots.by_chain(), roots.by_square_and_multiply());
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ways_give_the_same_roots() {
+        for roots in Params::ALL.iter().map(Roots::new) {
+            assert_eq!(roots.by_chain(), roots.by_square_and_multiply());
+        }
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn expand(params: &Params, seed: &[u8]) -> Zeroizing<Vec<u8>> {
 pub(super) struct Trapdoor {
     pub(super) params: &'static Params,
     l1_inverse: Map,
-    l2_inverse: Map,
+    l2_inverse: BatchMap,
     z: BatchMap,
     g: Map,
     /// G at each guess.
@@ -66,7 +66,7 @@ impl Trapdoor {
         Ok(Self {
             params,
             l1_inverse,
-            l2_inverse,
+            l2_inverse: BatchMap::new(l2_inverse),
             z: BatchMap::new(z),
             g,
             perturbations: Box::new(perturbations.into()),
@@ -74,8 +74,40 @@ impl Trapdoor {
         })
     }
 
-    /// Every plaintext of `block`, in the order of the guesses. Only their number is revealed.
-    pub(super) fn decrypt(&self, backend: Backend, block: Bits) -> Vec<Vec<u8>> {
+    /// The plaintext of `block`. All the work is done before the verdict is revealed.
+    pub(super) fn decrypt(&self, backend: Backend, block: Bits) -> Result<Vec<u8>> {
+        let (u, passed) = self.try_guesses(backend, block);
+        let (any, several) = (
+            mask::nonzero(passed),
+            mask::nonzero(passed & passed.wrapping_sub(1)),
+        );
+        let chosen = (0..Batch::LEN).fold(Bits::ZERO, |chosen, guess| {
+            chosen ^ (u.get(guess) & mask::from_bit(passed >> guess))
+        });
+        let plaintext = self.l2_inverse.map().evaluate(backend, chosen) & (any & !several);
+        let plaintext = self.encode(plaintext);
+
+        let mut verdict = [any, several];
+        declassify(&mut verdict, Public::Outcome);
+        match verdict {
+            [0, _] => Err(Error::DecryptionFailed),
+            [_, 0] => Ok(plaintext),
+            _ => Err(Error::AmbiguousCiphertext),
+        }
+    }
+
+    /// Every plaintext of `block`, in the order of the guesses. Only their number is revealed,
+    /// once nothing is left but to copy them out.
+    pub(super) fn candidates(&self, backend: Backend, block: Bits) -> Vec<Vec<u8>> {
+        let (u, passed) = self.try_guesses(backend, block);
+        let plaintexts = self.l2_inverse.evaluate(backend, &u).gather(passed);
+        let mut count = passed.count_ones() as usize;
+        declassify(&mut count, Public::Outcome);
+        (0..count).map(|i| self.encode(plaintexts.get(i))).collect()
+    }
+
+    /// The root for each guess, and a bit for each that passes both checks.
+    fn try_guesses(&self, backend: Backend, block: Bits) -> (Batch, u64) {
         let n = self.params.n();
         let mixed = self.l1_inverse.evaluate(backend, block);
         let (w, plus) = (mixed.low(n), mixed.shifted_down(n).0[0]);
@@ -83,32 +115,21 @@ impl Trapdoor {
         let u = power::inverse(backend, self.params, &guesses);
 
         let (z, q) = (self.z.evaluate(backend, &u), self.q.evaluate(backend, &u));
-        let mut passed = (0..Batch::LEN).fold(0u64, |passed, guess| {
+        let passed = (0..Batch::LEN).fold(0, |passed, guess| {
             let miss = (z.0[0][guess] ^ guess as u64) | (q.0[0][guess] ^ plus);
             passed | (!mask::nonzero(miss) & 1) << guess
         });
-        let mut count = passed.count_ones() as usize;
-        declassify(&mut count, Public::Outcome);
+        (u, passed)
+    }
 
-        // An invalid block takes the same steps as a valid one.
-        let mut plaintexts = Vec::with_capacity(count.max(1));
-        for _ in 0..count.max(1) {
-            let first = passed & passed.wrapping_neg();
-            passed ^= first;
-            let chosen = (0..Batch::LEN).fold(Bits::ZERO, |chosen, guess| {
-                chosen ^ (u.get(guess) & mask::from_bit(first >> guess))
-            });
-            let plaintext = self.l2_inverse.evaluate(backend, chosen) & mask::nonzero(first);
-            plaintexts.push(plaintext.to_bytes::<24>()[..self.params.plaintext_len()].to_vec());
-        }
-        plaintexts.truncate(count);
-        plaintexts
+    fn encode(&self, plaintext: Bits) -> Vec<u8> {
+        plaintext.to_bytes::<24>()[..self.params.plaintext_len()].to_vec()
     }
 
     pub(super) fn public_map(&self, backend: Backend) -> PublicMap {
         let (l1, l2) = (
             linear::inverse(&self.l1_inverse),
-            linear::inverse(&self.l2_inverse),
+            linear::inverse(self.l2_inverse.map()),
         );
         PublicMap::interpolate(self.params.public_shape(), |blocks| {
             let u = Batch::from_fn(|i| l2.evaluate(backend, blocks.get(i)));

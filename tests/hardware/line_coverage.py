@@ -33,6 +33,8 @@ def measure(folder):
     mistreated = [FAMILIES["mceliece"], FAMILIES["mqq"], FAMILIES["pmi"], CHECKED_MAYO]
     mistreated.append(core_of("niederreiter-4-2-16"))  # where one Goppa system in 16 is singular
     exercised = [core_of("mayo3-r1", "small"), CONFIRMED_MCELIECE, core_of("pmi84", "small")]
+    public = offlattice.scheme("pmi84", insecure=True).from_seed(bytes(32)).public_key()
+    exercised.append(core_of("pmi84", operations="encrypt", public_key=public.public_bytes_raw()))
     for core in mistreated:
         with Host(core, probe=Probe.COVERAGE) as host:
             host.stalls = Stalls(output=90)

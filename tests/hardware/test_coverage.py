@@ -46,13 +46,6 @@ REASONS = {
     ),
     "It takes a glitch on the serial line, which no test makes.": ("left_q == 4'd10 && line",),
 }
-# The encryptor with a key built in is too large to compile once more; test_ciphers.py runs it.
-NOT_COMPILED = {
-    "ol_built_in_encryptor.sv",
-    "ol_gf2_fixed_form.sv",
-    "ol_gf2_form_sum.sv",
-    "ol_gf2_parities.sv",
-}
 
 
 def is_explained(name, number):
@@ -65,7 +58,7 @@ def is_explained(name, number):
 
 @pytest.mark.full
 def test_line_coverage(tmp_path):
-    assert SOURCES.keys() - line_coverage.measure(tmp_path) == NOT_COMPILED
+    assert SOURCES.keys() - line_coverage.measure(tmp_path) == set()
     lines = line_coverage.lines(tmp_path)
     missed = [place for place, covered in lines.items() if not covered]
     print(f"{len(lines) - len(missed)} of {len(lines)} lines, {1 - len(missed) / len(lines):.1%}")

@@ -4,6 +4,8 @@
 pub mod key_files;
 #[path = "../../offlattice/tests/any_input/raw.rs"]
 pub mod raw;
+#[path = "../../offlattice/tests/any_input/schemes.rs"]
+mod schemes;
 
 use std::{fs, path::Path};
 

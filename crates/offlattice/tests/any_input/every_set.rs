@@ -1,4 +1,4 @@
-//! No input makes MAYO or Classic McEliece panic. The cases are random, from a fixed seed.
+//! Every set of MAYO and Classic McEliece, on inputs of about the right length with any content.
 
 use offlattice::kat::Drbg;
 use offlattice::{Error, mayo, mceliece};
@@ -40,12 +40,7 @@ fn is_wrong_length<T>(result: &Result<T, Error>) -> bool {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 128,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::seeded(128))]
 
     #[test]
     fn mayo_signs_with_any_seed(
@@ -95,22 +90,5 @@ proptest! {
         let result = params.encapsulate(&bytes, &mut Drbg::new(&[seed; 48]));
         prop_assert_eq!(is_wrong_length(&result), key.extra != 0);
         prop_assert_eq!(result.err(), refusal);
-    }
-
-    #[test]
-    fn names_parse_or_are_refused(
-        start in select(&["", "mayo", "mayo1-r", "mceliece", "mceliece348864", "niederreiter-"][..]),
-        numbers in proptest::collection::vec(prop_oneof![0..20u64, 0..9000u64, any::<u64>()], 0..4),
-        end in proptest::collection::vec(any::<char>(), 0..2),
-    ) {
-        let numbers = Vec::from_iter(numbers.iter().map(u64::to_string)).join("-");
-        let name = format!("{start}{numbers}{}", String::from_iter(end));
-        let lower = name.to_lowercase();
-        if let Ok(params) = mayo::Params::by_name(&name) {
-            prop_assert!(params.name().starts_with(&lower));
-        }
-        if let Ok(params) = name.parse::<mceliece::Params>() {
-            prop_assert_eq!(params.to_string(), lower);
-        }
     }
 }

@@ -220,8 +220,6 @@ class MqqParameters:
     @property
     def field_polynomial(self) -> int:
         """Of the Dobbertin map's field, with its leading term."""
-    @property
-    def dobbertin_inverse(self) -> list[int]: ...
 
 @final
 class MqqPrivate:

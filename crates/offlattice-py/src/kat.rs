@@ -3,6 +3,8 @@
 use offlattice::kat;
 use pyo3::{prelude::*, types::PyBytes};
 
+use crate::bytes::Bytes;
+
 #[pyfunction]
 pub fn kat_header(title: &str) -> String {
     kat::header(title)
@@ -43,7 +45,7 @@ impl SignatureCase {
         &self.case.message
     }
 
-    fn rng<'py>(&mut self, py: Python<'py>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+    fn rng<'py>(&mut self, py: Python<'py>, size: usize) -> PyResult<Bytes<'py>> {
         draw(py, &mut self.drbg, size)
     }
 
@@ -81,7 +83,7 @@ pub struct KemCase {
 
 #[pymethods]
 impl KemCase {
-    fn rng<'py>(&mut self, py: Python<'py>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+    fn rng<'py>(&mut self, py: Python<'py>, size: usize) -> PyResult<Bytes<'py>> {
         draw(py, &mut self.drbg, size)
     }
 
@@ -108,7 +110,7 @@ impl KemCase {
     }
 }
 
-fn draw<'py>(py: Python<'py>, drbg: &mut kat::Drbg, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+fn draw<'py>(py: Python<'py>, drbg: &mut kat::Drbg, size: usize) -> PyResult<Bytes<'py>> {
     PyBytes::new_with(py, size, |bytes| {
         drbg.fill(bytes);
         Ok(())

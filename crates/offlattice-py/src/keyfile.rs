@@ -3,10 +3,9 @@
 use offlattice::keyfile::{self, Key, Layout, PrivateKey, PublicKey};
 use pyo3::{prelude::*, types::PyBytes};
 
+use crate::bytes::Bytes;
 use crate::errors::{InputError, to_python};
 use crate::rng::Callback;
-
-type Bytes<'py> = Bound<'py, PyBytes>;
 
 fn layout_named(name: &str) -> PyResult<Layout> {
     match name {

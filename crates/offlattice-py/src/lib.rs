@@ -2,13 +2,15 @@
 
 #![forbid(unsafe_code)]
 
-mod ciphers;
+mod bytes;
 mod errors;
 mod kat;
 mod keyfile;
 mod mayo;
 mod mceliece;
 mod mppk;
+mod mqq;
+mod pmi;
 mod rng;
 
 #[pyo3::pymodule]
@@ -17,9 +19,6 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        ciphers::{
-            MqqParameters, MqqPrivate, MqqPublic, PmiParameters, PmiPrivate, PmiPublic, pmi_sets,
-        },
         kat::{KemCase, KemCases, SignatureCase, SignatureCases, kat_header},
         keyfile::{
             decode_private_key, decode_public_key, decode_signature, encode_private_key,
@@ -28,6 +27,8 @@ mod _native {
         mayo::{MayoParameters, MayoSigner, MayoVerifier, mayo_sets},
         mceliece::{McElieceDecapsulator, McElieceEncapsulator, McElieceParameters, mceliece_sets},
         mppk::{MppkDecapsulator, MppkEncapsulator, MppkParameters, mppk_sets},
+        mqq::{MqqParameters, MqqPrivate, MqqPublic},
+        pmi::{PmiParameters, PmiPrivate, PmiPublic, pmi_sets},
         rng::CheckedRng,
     };
 

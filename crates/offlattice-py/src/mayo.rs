@@ -6,6 +6,7 @@ use offlattice::Error;
 use offlattice::mayo::{Digest, Hasher, Params, PrivateKey, PublicKey};
 use pyo3::{prelude::*, types::PyBytes};
 
+use crate::bytes::{Bytes, for_pieces};
 use crate::errors::to_python;
 use crate::rng::draw;
 
@@ -122,11 +123,7 @@ fn with_digest<T: Send>(
         return Ok(py.detach(|| finish(&Digest::of(params, whole))));
     }
     let mut hasher = Hasher::new(params);
-    for chunk in message.try_iter()? {
-        let chunk = chunk?;
-        let chunk: &[u8] = chunk.extract()?;
-        py.detach(|| hasher.update(chunk));
-    }
+    for_pieces(message, |piece| hasher.update(piece))?;
     Ok(py.detach(|| finish(&hasher.finalize())))
 }
 
@@ -154,7 +151,7 @@ impl MayoSigner {
         message: &Bound<'py, PyAny>,
         rng: &Bound<'py, PyAny>,
         verify: bool,
-    ) -> PyResult<Bound<'py, PyBytes>> {
+    ) -> PyResult<Bytes<'py>> {
         let drawn = draw(rng, self.0.params().seed_len())?;
         let (key, randomizer) = (&self.0, drawn.as_bytes());
         let sign = |digest: &Digest| match verify {
@@ -211,6 +208,7 @@ impl MayoVerifier {
     }
 }
 
+/// Runs `operation` many times from Rust, so that a benchmark can tell what a call from Python adds.
 fn repeat<T>(
     py: Python<'_>,
     times: usize,

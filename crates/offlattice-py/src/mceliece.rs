@@ -4,10 +4,9 @@ use offlattice::Error;
 use offlattice::mceliece::{Params, PrivateKey, PublicKey};
 use pyo3::{prelude::*, types::PyBytes};
 
+use crate::bytes::Bytes;
 use crate::errors::{CheckFailed, InputError, to_python};
 use crate::rng::Callback;
-
-type Bytes<'py> = Bound<'py, PyBytes>;
 
 #[pyclass(frozen, module = "offlattice._native")]
 pub struct McElieceParameters(Params);

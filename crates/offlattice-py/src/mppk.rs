@@ -3,10 +3,9 @@
 use offlattice::research::mppk::{Params, PrivateKey, PublicKey};
 use pyo3::{prelude::*, types::PyBytes};
 
+use crate::bytes::Bytes;
 use crate::errors::to_python;
 use crate::rng::Callback;
-
-type Bytes<'py> = Bound<'py, PyBytes>;
 
 #[pyclass(frozen, module = "offlattice._native")]
 pub struct MppkParameters(&'static Params);

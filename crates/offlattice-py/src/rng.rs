@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyMemoryView};
 use pyo3::{PyTraverseError, PyVisit};
 
+use crate::bytes::Bytes;
 use crate::errors::InputError;
 
 /// Wraps `rng` so that `rng(n)` gives exactly n `bytes` or raises. The same in Python would take
@@ -27,7 +28,7 @@ impl CheckedRng {
         Ok(Self(rng.unbind()))
     }
 
-    fn __call__<'py>(&self, py: Python<'py>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+    fn __call__<'py>(&self, py: Python<'py>, size: usize) -> PyResult<Bytes<'py>> {
         draw(self.0.bind(py), size)
     }
 
@@ -37,7 +38,7 @@ impl CheckedRng {
 }
 
 /// Makes one request to `rng`, and checks the answer.
-pub fn draw<'py>(rng: &Bound<'py, PyAny>, size: usize) -> PyResult<Bound<'py, PyBytes>> {
+pub fn draw<'py>(rng: &Bound<'py, PyAny>, size: usize) -> PyResult<Bytes<'py>> {
     if let Ok(checked) = rng.cast_exact::<CheckedRng>() {
         return checked.get().__call__(rng.py(), size);
     }
@@ -53,7 +54,7 @@ pub fn draw<'py>(rng: &Bound<'py, PyAny>, size: usize) -> PyResult<Bound<'py, Py
     }
 }
 
-fn to_bytes<'py>(drawn: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
+fn to_bytes<'py>(drawn: &Bound<'py, PyAny>) -> PyResult<Bytes<'py>> {
     match PyMemoryView::from(drawn) {
         Ok(view) => Ok(view.call_method0("tobytes")?.cast_into()?),
         Err(error) if error.is_instance_of::<PyTypeError>(drawn.py()) => {

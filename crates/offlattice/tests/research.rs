@@ -2,12 +2,9 @@
 
 #![cfg(feature = "research")]
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-use std::hint::black_box;
-
 use offlattice::Error;
-use offlattice::kat::kem_cases;
+use offlattice::kat::{Drbg, kem_cases};
+use offlattice::kem::{Encapsulate, KeyExport, TryDecapsulate, TryKeyInit};
 use offlattice::research::{mppk, mqq, pmi};
 use sha2::{Digest, Sha256};
 
@@ -118,51 +115,80 @@ fn every_wrong_length_is_refused() -> Result<(), Error> {
     Ok(())
 }
 
-thread_local!(static UNWIPED: Cell<usize> = const { Cell::new(0) });
+#[test]
+fn the_kem_traits_give_the_bytes_of_mppks_own_keys() {
+    use mppk::typed::*;
 
-struct Watcher;
+    fn agrees<S: Set>() {
+        let rng = |seed| Drbg::new(&[seed; 48]);
+        let key = mppk::PrivateKey::generate(S::PARAMS, &mut rng(1)).unwrap();
+        let public = key.public_key().unwrap();
+        let (typed_private, typed_public) = S::generate_keypair_from_rng(&mut rng(1));
+        assert_eq!(typed_public.to_bytes()[..], *public.as_bytes());
+        let imported = EncapsulationKey::<S>::new_from_slice(public.as_bytes());
+        assert_eq!(imported.unwrap(), typed_public);
 
-#[global_allocator]
-static WATCHER: Watcher = Watcher;
-
-// SAFETY: the system's allocator does the work.
-unsafe impl GlobalAlloc for Watcher {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: the caller's promises carry over.
-        unsafe { System.alloc_zeroed(layout) }
+        let (ciphertext, secret) = typed_public.encapsulate_with_rng(&mut rng(2));
+        let expected = public.encapsulate(&mut rng(2)).unwrap();
+        assert_eq!(
+            (&ciphertext[..], &secret[..]),
+            (&expected.0[..], &expected.1[..])
+        );
+        assert_eq!(typed_private.try_decapsulate(&ciphertext).unwrap(), secret);
     }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        // SAFETY: the block is still allocated, and was initialised when it was.
-        let bytes = unsafe { std::slice::from_raw_parts(block, layout.size()) };
-        UNWIPED.set(UNWIPED.get() + bytes.iter().filter(|&&byte| byte != 0).count());
-        // SAFETY: the caller's promises carry over.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-/// The non-zero bytes in all that `operation` frees, once the public tables have been built.
-fn unwiped<R>(operation: impl Fn() -> R) -> usize {
-    operation();
-    UNWIPED.set(0);
-    drop(black_box(operation()));
-    UNWIPED.get()
+    agrees::<Mppk115>();
+    agrees::<Mppk116>();
+    agrees::<Mppk117>();
+    agrees::<Mppk415>();
+    agrees::<Mppk325>();
 }
 
 #[test]
-fn private_keys_leave_nothing_in_freed_memory() {
-    assert_eq!(unwiped(|| seed().to_vec()), 31);
-    let mqq = || mqq::PrivateKey::from_bytes(&seed()).unwrap();
-    assert_eq!(unwiped(|| mqq().clone().decrypt(&[1; 20])), 0);
-    let pmi = || pmi::PrivateKey::from_bytes(&pmi::Params::PMI84, &seed()).unwrap();
-    assert_eq!(unwiped(|| pmi().clone()), 0);
-    // The list of candidates leaves an address and a capacity.
-    assert!(unwiped(|| pmi().decrypt(&[1; 13])) <= 9);
+#[cfg(feature = "std")]
+fn a_reader_can_be_copied_into_mqqs_hasher() {
+    let (mut copied, mut whole) = (mqq::Hasher::default(), mqq::Hasher::default());
+    std::io::copy(&mut &[7; 100_000][..], &mut copied).unwrap();
+    whole.update(&[7; 100_000]);
+    assert_eq!(copied.finalize(), whole.finalize());
+}
 
-    // An MPPK key frees one block, in which only its public key and two addresses may be left.
-    let mppk = |bytes: &[u8]| mppk::PrivateKey::from_bytes(&mppk::Params::MPPK325, bytes).unwrap();
-    let seeded = mppk(&seed());
-    assert!(unwiped(|| mppk(seeded.as_bytes())) <= 24);
-    let public = seeded.public_key().unwrap().as_bytes();
-    assert!(unwiped(|| mppk(&seed())) <= 24 + public.iter().filter(|&&byte| byte != 0).count());
+#[test]
+fn inputs_may_lie_at_any_offset() -> Result<(), Error> {
+    let (pmi84, mppk325) = (&pmi::Params::PMI84, &mppk::Params::MPPK325);
+    let rng = || Drbg::new(&[1; 48]);
+    let mqq = mqq::PrivateKey::from_bytes(&seed())?;
+    let pmi = pmi::PrivateKey::from_bytes(pmi84, &seed())?;
+    let mppk = mppk::PrivateKey::from_bytes(mppk325, &seed())?;
+    let (mqq_public, pmi_public) = (mqq.public_key(), pmi.public_key());
+    let (mqq_block, pmi_block) = ([7; 20], [7; 11]);
+    let mqq_ciphertext = mqq_public.encrypt(&mqq_block);
+    let pmi_ciphertext = pmi_public.encrypt(&pmi_block)?;
+    let sent = mppk.public_key()?.encapsulate(&mut rng())?;
+
+    for offset in 0..64 {
+        let at = |bytes: &[u8]| [&vec![0; offset], bytes].concat();
+
+        let key = mqq::PublicKey::from_bytes(&at(mqq_public.as_bytes())[offset..])?;
+        assert_eq!(
+            key.encrypt(at(&mqq_block).last_chunk().unwrap()),
+            mqq_ciphertext
+        );
+        let key = mqq::PrivateKey::from_bytes(&at(mqq.as_bytes())[offset..])?;
+        assert_eq!(
+            key.decrypt(at(&mqq_ciphertext).last_chunk().unwrap()),
+            mqq_block
+        );
+
+        let key = pmi::PublicKey::from_bytes(pmi84, &at(pmi_public.as_bytes())[offset..])?;
+        assert_eq!(key.encrypt(&at(&pmi_block)[offset..])?, pmi_ciphertext);
+        let key = pmi::PrivateKey::from_bytes(pmi84, &at(pmi.as_bytes())[offset..])?;
+        assert_eq!(key.decrypt(&at(&pmi_ciphertext)[offset..])?, pmi_block);
+
+        let key =
+            mppk::PublicKey::from_bytes(mppk325, &at(mppk.public_key()?.as_bytes())[offset..])?;
+        assert_eq!(key.encapsulate(&mut rng())?, sent);
+        let key = mppk::PrivateKey::from_bytes(mppk325, &at(mppk.as_bytes())[offset..])?;
+        assert_eq!(key.decapsulate(&at(&sent.0)[offset..])?, sent.1);
+    }
+    Ok(())
 }

@@ -281,11 +281,11 @@ fn every_valid_m_and_t_has_an_extension_polynomial() {
 fn every_length_across_three_blocks_hashes_right() {
     for bytes in 4..=3 * 136 {
         let params = set(usize::ilog2(8 * bytes - 1) as usize + 1, 2, 8 * bytes);
-        let (private, public) = params.generate(&mut crate::rng(1)).unwrap();
+        let (private, public) = params.generate(&mut rng(1)).unwrap();
         let positions = [1, params.n() - 1];
-        let mut script = crate::Script([crate::draw(params, &positions)].into());
+        let mut script = Script([draw(params, &positions)].into());
         let (ciphertext, secret) = public.encapsulate(&mut script).unwrap();
-        let expected = crate::encrypt(params, public.as_bytes(), &positions);
+        let expected = encrypt(params, public.as_bytes(), &positions);
         assert_eq!(
             (&ciphertext, secret.as_ref()),
             (&expected.0, &expected.1[..])

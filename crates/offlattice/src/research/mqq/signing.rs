@@ -8,7 +8,7 @@ use super::{BLOCK_LEN, Block, PrivateKey, PublicKey};
 use crate::backend::{Public, declassify};
 use crate::{Error, Result};
 
-/// Hashes a message that comes in pieces.
+/// Hashes a message that comes in pieces. With the `std` feature it is a `std::io::Write`.
 #[derive(Clone, Default)]
 pub struct Hasher(Shake256);
 
@@ -23,6 +23,18 @@ impl Hasher {
         let mut digest = [0; BLOCK_LEN];
         self.0.finalize_xof_into(&mut digest);
         digest
+    }
+}
+
+#[cfg(feature = "std")]
+impl std::io::Write for Hasher {
+    fn write(&mut self, piece: &[u8]) -> std::io::Result<usize> {
+        self.update(piece);
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
     }
 }
 

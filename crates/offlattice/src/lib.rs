@@ -13,6 +13,8 @@ mod error;
 #[forbid(unsafe_code)]
 pub mod kat;
 #[forbid(unsafe_code)]
+mod kem_types;
+#[forbid(unsafe_code)]
 pub mod keyfile;
 #[forbid(unsafe_code)]
 pub mod mayo;

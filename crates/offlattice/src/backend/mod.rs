@@ -11,8 +11,10 @@
 
 mod buffer;
 mod cpu;
+pub(crate) mod mask;
 pub(crate) mod mayo;
 pub(crate) mod mceliece;
+mod plain;
 #[cfg(feature = "research")]
 pub(crate) mod research;
 mod secret;

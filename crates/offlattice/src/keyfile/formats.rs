@@ -19,7 +19,11 @@ const FAMILIES: &[Family] = &[
     MAYO,
     MCELIECE,
     #[cfg(feature = "research")]
-    RESEARCH,
+    research::MQQ,
+    #[cfg(feature = "research")]
+    research::PMI,
+    #[cfg(feature = "research")]
+    research::MPPK,
 ];
 
 const MAYO: Family = Family {
@@ -86,55 +90,61 @@ const MCELIECE: Family = Family {
 };
 
 #[cfg(feature = "research")]
-const RESEARCH: Family = Family {
-    identifiers: &[],
-    format: |name| {
-        use crate::research::{SEED_LEN, mppk, mqq, pmi};
+mod research {
+    use super::{Derive, Family, Format};
+    use crate::Error;
+    use crate::research::{SEED_LEN, mppk, mqq, pmi};
 
-        let format = |name: &str, public_bytes, private_bytes, derive| Format {
+    pub(super) const MQQ: Family = Family {
+        identifiers: &[],
+        format: |name| {
+            if !name.eq_ignore_ascii_case(mqq::NAME) {
+                return Err(Error::UnknownScheme(name.into()));
+            }
+            let lengths = [mqq::PUBLIC_KEY_LEN, mqq::PRIVATE_KEY_LEN];
+            Ok(seeded(mqq::NAME, lengths, |_, raw| {
+                let key = mqq::PrivateKey::from_bytes(raw)?;
+                Ok(key.public_key().as_bytes().into())
+            }))
+        },
+    };
+
+    pub(super) const PMI: Family = Family {
+        identifiers: &[],
+        format: |name| {
+            let params = pmi::Params::by_name(name)?;
+            let lengths = [params.public_key_len(), params.private_key_len()];
+            Ok(seeded(params.name(), lengths, |name, raw| {
+                let key = pmi::PrivateKey::from_bytes(pmi::Params::by_name(name)?, raw)?;
+                Ok(key.public_key().as_bytes().into())
+            }))
+        },
+    };
+
+    pub(super) const MPPK: Family = Family {
+        identifiers: &[],
+        format: |name| {
+            let params = mppk::Params::by_name(name)?;
+            let lengths = [params.public_key_len(), params.private_key_len()];
+            Ok(seeded(params.name(), lengths, |name, raw| {
+                let key = mppk::PrivateKey::from_bytes(mppk::Params::by_name(name)?, raw)?;
+                Ok(key.public_key()?.as_bytes().into())
+            }))
+        },
+    };
+
+    /// The format of a scheme whose private key may be stored as its seed.
+    fn seeded(name: &str, [public_bytes, private_bytes]: [usize; 2], derive: Derive) -> Format {
+        Format {
             name: name.into(),
             public_bytes,
             private_bytes,
             short_private_bytes: Some(SEED_LEN),
             has_layouts: false,
             derive,
-        };
-        if name.eq_ignore_ascii_case(mqq::NAME) {
-            return Ok(format(
-                mqq::NAME,
-                mqq::PUBLIC_KEY_LEN,
-                mqq::PRIVATE_KEY_LEN,
-                |_, raw| {
-                    Ok(mqq::PrivateKey::from_bytes(raw)?
-                        .public_key()
-                        .as_bytes()
-                        .into())
-                },
-            ));
         }
-        if let Ok(set) = mppk::Params::by_name(name) {
-            return Ok(format(
-                set.name(),
-                set.public_key_len(),
-                set.private_key_len(),
-                |name, raw| {
-                    let key = mppk::PrivateKey::from_bytes(mppk::Params::by_name(name)?, raw)?;
-                    Ok(key.public_key()?.as_bytes().into())
-                },
-            ));
-        }
-        let set = pmi::Params::by_name(name)?;
-        Ok(format(
-            set.name(),
-            set.public_key_len(),
-            set.private_key_len(),
-            |name, raw| {
-                let key = pmi::PrivateKey::from_bytes(pmi::Params::by_name(name)?, raw)?;
-                Ok(key.public_key().as_bytes().into())
-            },
-        ))
-    },
-};
+    }
+}
 
 const fn oid(dotted: &str) -> ObjectIdentifier {
     ObjectIdentifier::new_unwrap(dotted)
@@ -146,6 +156,9 @@ fn identifiers() -> impl Iterator<Item = (&'static str, ObjectIdentifier)> {
         .flat_map(|family| family.identifiers.iter().copied())
 }
 
+/// Computes the public key from the scheme's name and a private key.
+type Derive = fn(&str, &[u8]) -> Result<Vec<u8>>;
+
 /// How one scheme's keys are stored.
 #[derive(Clone, Debug)]
 pub(super) struct Format {
@@ -156,8 +169,7 @@ pub(super) struct Format {
     short_private_bytes: Option<usize>,
     /// Whether [`super::Layout`] makes a difference.
     pub(super) has_layouts: bool,
-    /// Computes the public key from the scheme's name and a private key.
-    derive: fn(&str, &[u8]) -> Result<Vec<u8>>,
+    derive: Derive,
 }
 
 impl Format {

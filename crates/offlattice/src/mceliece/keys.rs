@@ -24,7 +24,7 @@ impl Params {
     ///
     /// # Errors
     ///
-    /// [`Error::Rng`] if `rng` fails.
+    /// [`Error::Rng`] if `rng` fails, and those of [`Self::generate_from_seed`].
     pub fn generate<R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,
@@ -38,7 +38,8 @@ impl Params {
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidLength`] unless the seed has [`Self::SEED_LEN`].
+    /// [`Error::InvalidLength`] unless the seed has [`Self::SEED_LEN`] bytes, and
+    /// [`Error::AttemptsExhausted`] if all [`Self::MAX_ATTEMPTS`] fail.
     pub fn generate_from_seed(&self, seed: &[u8]) -> Result<(PrivateKey, PublicKey)> {
         Error::check_length("seed", seed, Self::SEED_LEN)?;
         let (private, public) = run(Generate {
@@ -213,7 +214,8 @@ impl PrivateKey {
         &self.bytes[..Params::SHORT_PRIVATE_KEY_LEN]
     }
 
-    /// The seed of the attempt that made this key. It makes the same key pair again, at once.
+    /// The seed of the attempt that made this key. It makes the same key pair again, at the
+    /// first attempt.
     pub fn seed(&self) -> &[u8] {
         &self.bytes[..Params::SEED_LEN]
     }

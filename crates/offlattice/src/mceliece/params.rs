@@ -74,7 +74,8 @@ impl Params {
     /// The length of a shared secret.
     pub const SHARED_SECRET_LEN: usize = 32;
 
-    /// Key generation gives up after this many attempts, of which about 29% succeed.
+    /// Key generation gives up after this many attempts. About 29% succeed, and in the
+    /// semi-systematic sets nearly all.
     pub const MAX_ATTEMPTS: usize = 1024;
 
     /// The largest t that t² ≤ 12n allows.

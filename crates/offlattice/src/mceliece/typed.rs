@@ -20,41 +20,21 @@
 //! The four 6960119 sets can meet a ciphertext with a padding bit set, so they have
 //! [`TryDecapsulate`] only. The others have [`Decapsulate`] too.
 
+use alloc::string::ToString;
 use core::{array::TryFromSliceError, fmt, marker::PhantomData};
 
 use hybrid_array::sizes::*;
 use hybrid_array::{Array, ArraySize};
 use kem::{
-    Ciphertext, Decapsulate, Decapsulator, Encapsulate, Generate, InvalidKey, Kem, Key, KeyExport,
-    KeyInit, KeySizeUser, SharedKey, TryDecapsulate, TryKeyInit,
+    Ciphertext, Decapsulate, Encapsulate, Key, KeyExport, KeyInit, SharedKey, TryDecapsulate,
 };
-use rand_core::{CryptoRng, TryCryptoRng};
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use rand_core::CryptoRng;
 
 use super::{Params, PrivateKey, PublicKey};
+use crate::kem_types::{key_types, set_type};
 use crate::{Error, Result};
 
-mod sealed {
-    pub trait Sealed {}
-}
-
-/// One of the 20 sets, as a type.
-pub trait Set:
-    Kem<SharedKeySize = U32, EncapsulationKey = EncapsulationKey<Self>> + sealed::Sealed
-{
-    /// The same set as a value.
-    const PARAMS: Params;
-    /// The length of a public key.
-    type PublicKeySize: ArraySize;
-}
-
-/// A [`PublicKey`] of the set `S`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EncapsulationKey<S>(PublicKey, PhantomData<S>);
-
-/// A [`PrivateKey`] of the set `S`, with its public key. It is imported and exported as its seed.
-#[derive(Clone, Debug)]
-pub struct DecapsulationKey<S>(PrivateKey, EncapsulationKey<S>);
+key_types!(Params);
 
 /// A ciphertext has a padding bit set, or the wrong length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +63,6 @@ impl<S: Set> TryFrom<PublicKey> for EncapsulationKey<S> {
     type Error = Error;
 
     fn try_from(key: PublicKey) -> Result<Self> {
-        use alloc::string::ToString;
         if key.params() != S::PARAMS {
             return Err(Error::SchemeMismatch {
                 expected: S::PARAMS.to_string(),
@@ -91,30 +70,6 @@ impl<S: Set> TryFrom<PublicKey> for EncapsulationKey<S> {
             });
         }
         Ok(Self(key, PhantomData))
-    }
-}
-
-impl<S> AsRef<PublicKey> for EncapsulationKey<S> {
-    fn as_ref(&self) -> &PublicKey {
-        &self.0
-    }
-}
-
-impl<S: Set> KeySizeUser for EncapsulationKey<S> {
-    type KeySize = S::PublicKeySize;
-}
-
-impl<S: Set> TryKeyInit for EncapsulationKey<S> {
-    fn new(key: &Key<Self>) -> Result<Self, InvalidKey> {
-        let key = PublicKey::from_bytes(S::PARAMS, key).map_err(|_| InvalidKey)?;
-        Ok(Self(key, PhantomData))
-    }
-}
-
-impl<S: Set> KeyExport for EncapsulationKey<S> {
-    fn to_bytes(&self) -> Key<Self> {
-        let bytes = self.0.as_bytes();
-        Array::from_fn(|i| bytes[i])
     }
 }
 
@@ -143,18 +98,6 @@ impl<S: Set> TryFrom<PrivateKey> for DecapsulationKey<S> {
     }
 }
 
-impl<S> AsRef<PrivateKey> for DecapsulationKey<S> {
-    fn as_ref(&self) -> &PrivateKey {
-        &self.0
-    }
-}
-
-impl<S> ZeroizeOnDrop for DecapsulationKey<S> {}
-
-impl<S: Set> KeySizeUser for DecapsulationKey<S> {
-    type KeySize = U32;
-}
-
 impl<S: Set> KeyInit for DecapsulationKey<S> {
     fn new(seed: &Key<Self>) -> Self {
         let keys = S::PARAMS.generate_from_seed(seed);
@@ -169,47 +112,9 @@ impl<S: Set> KeyExport for DecapsulationKey<S> {
     }
 }
 
-impl<S: Set> Generate for DecapsulationKey<S> {
-    fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        let mut seed = Zeroizing::new([0; Params::SEED_LEN]);
-        rng.try_fill_bytes(&mut *seed)?;
-        Ok(KeyInit::new((&*seed).into()))
-    }
-}
-
-impl<S: Set> Decapsulator for DecapsulationKey<S> {
-    type Kem = S;
-
-    fn encapsulation_key(&self) -> &EncapsulationKey<S> {
-        &self.1
-    }
-}
-
 macro_rules! sets {
     ($($public:ident, $ciphertext:ident, $padding:ident: $($name:ident $params:ident),*;)*) => {$($(
-        #[doc = concat!("[`Params::", stringify!($params), "`] as a type.")]
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name;
-
-        impl sealed::Sealed for $name {}
-
-        impl Set for $name {
-            const PARAMS: Params = Params::$params;
-            type PublicKeySize = $public;
-        }
-
-        impl Kem for $name {
-            type DecapsulationKey = DecapsulationKey<Self>;
-            type EncapsulationKey = EncapsulationKey<Self>;
-            type SharedKeySize = U32;
-            type CiphertextSize = $ciphertext;
-        }
-
-        const _: () = {
-            assert!(size_of::<Array<u8, $public>>() == Params::$params.public_key_len());
-            assert!(size_of::<Ciphertext<$name>>() == Params::$params.ciphertext_len());
-        };
-
+        set_type!($name, $params: Params = Params::$params, $public, $ciphertext);
         $padding!($name);
     )*)*};
 }

@@ -21,7 +21,7 @@ use super::Backend;
 use super::buffer::assume_written;
 use matrix::{MAX_ELEMENTS, Matrix};
 
-/// More tables than the longest signature has. A power of two needs no bounds checks.
+/// More tables than the vectors of any set need. A power of two needs no bounds checks.
 const MAX_TABLES: usize = 1024;
 
 /// The kernels of one back end.

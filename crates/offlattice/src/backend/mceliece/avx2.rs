@@ -10,7 +10,7 @@ use core::ops::{BitAnd, BitOr, BitXor, Not};
 use super::tiles::Tile;
 use super::{Job, Vector};
 use crate::backend::Avx2;
-use crate::backend::buffer::{Plain, cast};
+use crate::backend::plain::{Plain, cast};
 
 pub(super) fn run<J: Job>(_proof: Avx2, job: J) -> J::Output {
     Ymm::kernel(|| job.run::<Ymm>())

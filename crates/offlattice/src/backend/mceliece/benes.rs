@@ -57,12 +57,12 @@ impl Network {
             || {
                 // The levels are spelt out so that each `exchange` has a constant one.
                 macro_rules! pass {
-                ($level:ident in $($value:literal)*, |$i:pat_param, $a:ident, $b:ident| $step:expr) => {
-                    for ($i, [$a, $b]) in bits.as_chunks_mut::<2>().0.iter_mut().enumerate() {
-                        $(let $level = $value; (*$a, *$b) = $step;)*
-                    }
-                };
-            }
+                    ($level:ident in $($value:literal)*, |$i:pat_param, $a:ident, $b:ident| $step:expr) => {
+                        for ($i, [$a, $b]) in bits.as_chunks_mut::<2>().0.iter_mut().enumerate() {
+                            $(let $level = $value; (*$a, *$b) = $step;)*
+                        }
+                    };
+                }
                 pass!(level in 7 6 5 4 3 2 1 0, |_, a, b| a.exchange(*b, level));
                 pass!(level in 0 1 2 3 4 5 6 7, |i, a, b| {
                     let (a, b) = a.swap_where(*b, rising[level][i]);

@@ -5,8 +5,9 @@
 //! of Λ, so the two share one register of 2t lanes that moves down a lane each round.
 
 use super::sliced::{Sliced, below, sum_of_products};
+use super::vector::lane_starts;
 use super::{Buffer, Field, Vector, cast, cast_mut, mask};
-use crate::backend::buffer::Plain;
+use crate::backend::plain::Plain;
 
 /// Finds the shortest linear recurrence that the first 2t `sums` obey, and returns its length.
 ///
@@ -129,12 +130,6 @@ fn sum_of_short_products<V: Vector>(
         *plane = plane.fold(V::ZERO, 7);
     }
     sum
-}
-
-/// The position at which each 32-bit lane starts.
-#[inline(always)]
-pub(super) fn lane_starts<V: Vector>() -> V {
-    V::from_limbs([32 << 32, 96 << 32 | 64, 160 << 32 | 128, 224 << 32 | 192])
 }
 
 /// Writes coefficients t down to 0 of `from` as the whole of `to`.

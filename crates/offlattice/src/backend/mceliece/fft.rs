@@ -12,9 +12,9 @@ use once_cell::race::OnceBox;
 
 use super::sliced::{Sliced, mul, slice, sum_of_products};
 use super::{Buffer, Field, Vector, Word, cast, cast_mut};
-use crate::backend::buffer::Plain;
+use crate::backend::plain::Plain;
 
-/// No polynomial has more than 2^10 coefficients, since t² ≤ 12n.
+/// No transform has more than 2t coefficients, which is below 2^10 since t² ≤ 12n.
 const MAX_DEPTH: usize = 10;
 
 /// The public constants for one depth of the recursion.

@@ -7,7 +7,6 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-pub(crate) mod mask;
 mod portable;
 
 #[forbid(unsafe_code)]
@@ -31,7 +30,8 @@ pub(crate) mod tiles;
 #[forbid(unsafe_code)]
 mod vector;
 
-pub(crate) use super::buffer::{Buffer, cast, cast_mut};
+pub(crate) use super::plain::{cast, cast_mut};
+pub(crate) use super::{Buffer, mask};
 pub(crate) use field::Field;
 pub(crate) use portable::Word;
 pub(crate) use vector::{Vector, for_pairs};

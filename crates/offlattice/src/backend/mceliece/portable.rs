@@ -5,7 +5,7 @@ use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::tiles::Tile;
 use super::{Vector, mask};
-use crate::backend::buffer::{Plain, cast};
+use crate::backend::plain::{Plain, cast};
 
 /// The portable vector, and the form in which keys and tables store any vector.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::vector::transpose;
 use super::{Buffer, Field, Vector, cast, cast_mut};
-use crate::backend::buffer::Plain;
+use crate::backend::plain::Plain;
 
 /// 256 elements. Vector b, a *plane*, has bit b of each; the planes from m up are zero.
 pub(crate) type Sliced<V> = [V; Field::MAX_BITS];

@@ -1,7 +1,7 @@
 //! The kernels of encapsulation: the error vector, and its product with the public key.
 
-use super::berlekamp_massey::lane_starts;
 use super::packed::{LANES, get};
+use super::vector::lane_starts;
 use super::{Vector, cast, cast_mut};
 
 /// Non-zero if two of the first `count` 16-bit lanes are equal.

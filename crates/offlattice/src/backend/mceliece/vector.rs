@@ -3,7 +3,7 @@
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::tiles::Tile;
-use crate::backend::buffer::Plain;
+use crate::backend::plain::Plain;
 
 /// 256 bits, numbered as in a little-endian byte string, which is also how they lie in memory.
 ///
@@ -130,6 +130,12 @@ pub(crate) trait Vector:
         }
         self
     }
+}
+
+/// The position at which each 32-bit lane starts.
+#[inline(always)]
+pub(super) fn lane_starts<V: Vector>() -> V {
+    V::from_limbs([32 << 32, 96 << 32 | 64, 160 << 32 | 128, 224 << 32 | 192])
 }
 
 /// Replaces every two bits of `vectors` whose positions differ only at `level`, 256 pairs at a

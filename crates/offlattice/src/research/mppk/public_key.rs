@@ -88,7 +88,7 @@ impl PublicKey {
         (middle.as_chunks().0, ends.as_chunks().0)
     }
 
-    pub(super) fn encrypt(&self, s: Element, noise: &[Element], segment: &mut [u8; SEGMENT_LEN]) {
+    fn encrypt(&self, s: Element, noise: &[Element], segment: &mut [u8; SEGMENT_LEN]) {
         let (middle, ends) = self.parts();
         let (rows, m) = (self.params.rows(), noise.len());
         let at_noise = |row: usize| {

@@ -67,6 +67,8 @@ mod tests {
     #[test]
     fn both_tables_are_right_everywhere() {
         assert_eq!([0x0002, 0x1234].map(dobbertin), [0x14d3, 0x1244]);
+        let inverse = dobbertin_inverse();
+        assert!((0..1 << 13).all(|z| inverse[usize::from(dobbertin(z))] == z));
         for backend in Backend::available() {
             for z in 0..1 << 13 {
                 assert_eq!(tables().forward.get(backend, z), dobbertin(z));

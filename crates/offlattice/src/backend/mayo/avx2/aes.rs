@@ -1,4 +1,4 @@
-//! AES-128 in counter mode, on AES-NI or VAES, in eight rounds instead of ten.
+//! AES-128 in counter mode, on AES-NI or VAES, computing only eight of each block's ten rounds.
 //!
 //! The two low bytes of the counter fall into different columns in round 1, and round 2 is linear
 //! after its S-boxes. So the state after round 2 is the sum of a part that depends on the lowest

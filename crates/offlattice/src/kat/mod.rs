@@ -3,106 +3,30 @@
 //! A file is a [`header`] and then one record for each of the first [`RECORDS`] cases. For each,
 //! make a key and then sign or encapsulate, drawing from the one generator that the case gives.
 
-use alloc::{format, string::String, vec, vec::Vec};
-use core::{convert::Infallible, fmt};
+mod drbg;
 
-use aes::Aes256;
-use aes::cipher::{BlockCipherEncrypt, KeyInit};
-use rand_core::{TryCryptoRng, TryRng, utils::next_word_via_fill};
+use alloc::{format, string::String, vec, vec::Vec};
+use core::fmt;
+
+pub use drbg::{Drbg, Seed};
 
 /// The number of records in a complete file.
 pub const RECORDS: usize = 100;
 
-/// The seed of a [`Drbg`].
-pub type Seed = [u8; 48];
-
-/// The AES-256 CTR-DRBG of SP 800-90A, with no derivation function and no reseeding.
-///
-/// It is for known answers only, and does not wipe its state. Each request ends with an update, so
-/// two short requests give other bytes than one long one.
-#[derive(Clone)]
-pub struct Drbg {
-    cipher: Aes256,
-    counter: u128,
-}
-
-impl Drbg {
-    /// Starts a generator.
-    pub fn new(seed: &Seed) -> Self {
-        let mut drbg = Self {
-            cipher: Aes256::new(&[0; 32].into()),
-            counter: 0,
-        };
-        drbg.update(seed);
-        drbg
-    }
-
-    /// Answers one request.
-    pub fn fill(&mut self, bytes: &mut [u8]) {
-        self.keystream(bytes);
-        self.update(&[0; 48]);
-    }
-
-    fn keystream(&mut self, bytes: &mut [u8]) {
-        for chunk in bytes.chunks_mut(16) {
-            self.counter = self.counter.wrapping_add(1);
-            let mut block = self.counter.to_be_bytes().into();
-            self.cipher.encrypt_block(&mut block);
-            chunk.copy_from_slice(&block[..chunk.len()]);
-        }
-    }
-
-    fn update(&mut self, data: &Seed) {
-        let (mut key, mut counter) = ([0; 32], [0; 16]);
-        self.keystream(&mut key);
-        self.keystream(&mut counter);
-        for (byte, mask) in key.iter_mut().chain(&mut counter).zip(data) {
-            *byte ^= mask;
-        }
-        self.cipher = Aes256::new(&key.into());
-        self.counter = u128::from_be_bytes(counter);
-    }
-
-    /// The generator that the inputs of every file come from.
-    fn for_inputs() -> Self {
-        Self::new(&core::array::from_fn(|i| i as u8))
-    }
-
-    fn next_seed(&mut self) -> Seed {
-        let mut seed = [0; 48];
-        self.fill(&mut seed);
-        seed
-    }
-}
-
-impl fmt::Debug for Drbg {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Drbg").finish_non_exhaustive()
-    }
-}
-
-impl TryRng for Drbg {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        self.fill(bytes);
-        Ok(())
-    }
-}
-
-impl TryCryptoRng for Drbg {}
-
 /// The first lines of a file, for a title such as `MAYO-1`.
 pub fn header(title: &str) -> String {
     format!("# {title}\n\n")
+}
+
+/// The generator that the inputs of every file come from.
+fn inputs() -> Drbg {
+    Drbg::new(&core::array::from_fn(|i| i as u8))
+}
+
+fn next_seed(drbg: &mut Drbg) -> Seed {
+    let mut seed = [0; 48];
+    drbg.fill(&mut seed);
+    seed
 }
 
 /// The inputs of one record of a signature scheme's file.
@@ -119,9 +43,9 @@ pub struct SignatureCase {
 
 /// The cases for a signature scheme, without end.
 pub fn signature_cases() -> impl Iterator<Item = SignatureCase> + Send + Sync {
-    let mut drbg = Drbg::for_inputs();
+    let mut drbg = inputs();
     (0..).map(move |count| {
-        let seed = drbg.next_seed();
+        let seed = next_seed(&mut drbg);
         let mut message = vec![0; 33 * (count + 1)];
         drbg.fill(&mut message);
         SignatureCase {
@@ -166,10 +90,10 @@ pub struct KemCase {
 
 /// The cases for a KEM, without end.
 pub fn kem_cases() -> impl Iterator<Item = KemCase> + Send + Sync {
-    let mut drbg = Drbg::for_inputs();
+    let mut drbg = inputs();
     (0..).map(move |count| KemCase {
         count,
-        seed: drbg.next_seed(),
+        seed: next_seed(&mut drbg),
     })
 }
 

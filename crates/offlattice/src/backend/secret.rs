@@ -1,6 +1,6 @@
 //! The border between secret and public values.
 
-use super::mceliece::mask;
+use super::mask;
 
 /// Why a value that comes from secrets may be known. These are all that the crate reveals.
 #[derive(Clone, Copy)]

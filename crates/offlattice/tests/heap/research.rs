@@ -76,5 +76,7 @@ fn mppk_wipes_it() {
         // The loaded keys have no public key, which leaves them two addresses.
         let left = |block: &Vec<u8>| block.iter().filter(|&&byte| byte != 0).count();
         assert!(usage.unwiped[..2].iter().all(|block| left(block) <= 24));
+        let public = key.public_key().unwrap().as_bytes().to_vec();
+        assert!(left(&usage.unwiped[2]) <= 24 + left(&public));
     }
 }

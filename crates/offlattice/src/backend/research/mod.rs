@@ -17,7 +17,7 @@ mod map;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use super::mceliece::mask;
+use super::mask;
 pub(crate) use batch::{Batch, BatchMap};
 pub(crate) use bits::Bits;
 pub(crate) use field::Field;

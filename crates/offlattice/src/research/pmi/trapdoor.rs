@@ -5,8 +5,8 @@ use alloc::{boxed::Box, vec, vec::Vec};
 use zeroize::Zeroizing;
 
 use super::{Params, power};
-use crate::backend::research::{Batch, BatchMap, Bits, Map, mask};
-use crate::backend::{Backend, Public, declassify};
+use crate::backend::research::{Batch, BatchMap, Bits, Map};
+use crate::backend::{Backend, Public, declassify, mask};
 use crate::research::{has_spare_bits, linear, public_map::PublicMap, stream::Stream};
 use crate::{Error, Result};
 

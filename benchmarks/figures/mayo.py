@@ -125,6 +125,17 @@ def routed() -> str:
     return f"{table(['mayo1-r3 `small`', 'measured', 'target'], rows)}\n\nBy {ecp5.tool}."
 
 
+def checked() -> str:
+    rows: list[list[object]] = []
+    for switch in ("off", "on"):
+        ours = build(*SMALL_CORE, verify_after_sign=switch)
+        area, delay = ours.xc7, against(ours.xc7.logic_ns, most=MOST_LOGIC_NS)
+        cycles = (ours.cycles[command] for command in ("load_key", "sign"))
+        rows.append([f"`{switch}`", *cycles, area.lut, area.bram36, area.ff, delay])
+    headings = ["`verify_after_sign`", "load_key", "sign", "LUT", "BRAM36", "FF", "`logic_ns`"]
+    return table(headings, rows)
+
+
 def phases() -> str:
     spent = build("mayo1-r1", "fast").simulated(phases=True).phases
     rows = [[phase, *(spent[op][phase] or "" for op in OPERATIONS)] for phase in spent["sign"]]
@@ -157,6 +168,7 @@ PARTS = {
     "mayo-targets": targets,
     "mayo-iterative": iterative,
     "mayo-round3": round_three,
+    "mayo-checked": checked,
     "mayo-phases": phases,
     "mayo-ablation": ablation,
     "mayo-ecp5": routed,

@@ -6,7 +6,7 @@ use getrandom::SysRng;
 use offlattice::mceliece;
 use offlattice::research::mppk;
 
-use crate::timed;
+use crate::{Operation, timed};
 
 pub const OPERATIONS: [&str; 3] = ["keygen", "encap", "decap"];
 
@@ -17,7 +17,7 @@ pub struct Kem {
     /// The bytes in a public key, a private key and a ciphertext.
     pub sizes: [usize; 3],
     /// Each of the [`OPERATIONS`].
-    pub operations: [Box<dyn FnMut()>; 3],
+    pub operations: [Operation; 3],
 }
 
 impl Kem {

@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 
 pub use kem::{Kem, OPERATIONS};
 
+/// Something to be timed, with its inputs inside it.
+pub type Operation = Box<dyn FnMut()>;
+
 /// Wraps an operation for [`medians`], so that the compiler must produce its result.
 pub fn timed<R>(mut operation: impl FnMut() -> R) -> impl FnMut() {
     move || drop(black_box(operation()))

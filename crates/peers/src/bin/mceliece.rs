@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use getrandom::SysRng;
 use offlattice::mceliece::Params;
 use offlattice::rand_core::UnwrapErr;
-use peers::{Table, medians, ratio, time, timed, verdict};
+use peers::{Operation, Table, medians, ratio, time, timed, verdict};
 use pq_mceliece::Algorithm;
 use pqcrypto_traits::kem::{Ciphertext, PublicKey, SecretKey, SharedSecret};
 
@@ -32,9 +32,9 @@ struct Set {
     params: Params,
     rust_peer: Algorithm,
     /// Takes a public key, and returns a closure that encapsulates to it.
-    c_encap: fn(&[u8]) -> Box<dyn FnMut()>,
+    c_encap: fn(&[u8]) -> Operation,
     /// Takes a private key, a ciphertext and its secret, and returns a closure that decapsulates.
-    c_decap: fn(&[u8], &[u8], &[u8]) -> Box<dyn FnMut()>,
+    c_decap: fn(&[u8], &[u8], &[u8]) -> Operation,
 }
 
 macro_rules! set {

@@ -4,7 +4,7 @@
 //! The method is that of dudect (Reparaz, Balasch and Verbauwhede, 2017): time two classes of
 //! input in random order, and compare them by Welch's t-test, with and without the slowest runs.
 //!
-//!     cargo run --release --features research --example timing [SECONDS for each check, by default 2]
+//!     cargo run --release --features research --example timing [SECONDS a check, by default 10]
 
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -228,7 +228,7 @@ fn check_pmi(checks: &mut Checks) {
 }
 
 fn main() -> ExitCode {
-    let seconds = std::env::args().nth(1).map_or(Ok(2.0), |text| text.parse());
+    let seconds = std::env::args().nth(1).map_or(Ok(10.0), |text| text.parse());
     let budget = seconds
         .ok()
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());

@@ -228,7 +228,9 @@ fn check_pmi(checks: &mut Checks) {
 }
 
 fn main() -> ExitCode {
-    let seconds = std::env::args().nth(1).map_or(Ok(10.0), |text| text.parse());
+    let seconds = std::env::args()
+        .nth(1)
+        .map_or(Ok(10.0), |text| text.parse());
     let budget = seconds
         .ok()
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());

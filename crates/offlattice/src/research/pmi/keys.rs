@@ -124,7 +124,12 @@ impl PrivateKey {
     /// [`Error::AmbiguousCiphertext`] if it has several. All three take the same time.
     pub fn decrypt(&self, ciphertext: &[u8]) -> Result<Vec<u8>> {
         let block = self.decode(ciphertext)?;
-        wiping_stack::<STACK, _>(|| self.0.trapdoor.decrypt(Backend::current(), block))
+        // The verdict picks a path only once all the work, the wipe included, is done.
+        match wiping_stack::<STACK, _>(|| self.0.trapdoor.decrypt(Backend::current(), block)) {
+            (_, 0) => Err(Error::DecryptionFailed),
+            (plaintext, 1) => Ok(plaintext),
+            _ => Err(Error::AmbiguousCiphertext),
+        }
     }
 
     /// Every block that encrypts to `ciphertext`, in the order of the guesses that find them.

@@ -74,8 +74,9 @@ impl Trapdoor {
         })
     }
 
-    /// The plaintext of `block`. All the work is done before the verdict is revealed.
-    pub(super) fn decrypt(&self, backend: Backend, block: Bits) -> Result<Vec<u8>> {
+    /// The plaintext of `block` and its number of candidates, where 2 stands for several.
+    /// The plaintext is zero unless there is one.
+    pub(super) fn decrypt(&self, backend: Backend, block: Bits) -> (Vec<u8>, u64) {
         let (u, passed) = self.try_guesses(backend, block);
         let (any, several) = (
             mask::nonzero(passed),
@@ -85,15 +86,9 @@ impl Trapdoor {
             chosen ^ (u.get(guess) & mask::from_bit(passed >> guess))
         });
         let plaintext = self.l2_inverse.map().evaluate(backend, chosen) & (any & !several);
-        let plaintext = self.encode(plaintext);
-
-        let mut verdict = [any, several];
-        declassify(&mut verdict, Public::Outcome);
-        match verdict {
-            [0, _] => Err(Error::DecryptionFailed),
-            [_, 0] => Ok(plaintext),
-            _ => Err(Error::AmbiguousCiphertext),
-        }
+        let mut count = (any & 1) + (several & 1);
+        declassify(&mut count, Public::Outcome);
+        (self.encode(plaintext), count)
     }
 
     /// Every plaintext of `block`, in the order of the guesses. Only their number is revealed,

@@ -57,10 +57,11 @@ module ol_mayo_checked_core (
   (* fsm_encoding = "none" *) logic [9:0] stage_q;
   logic [9:0]      stage_d;
   logic [Bits-1:0] addr_d, addr_q, wipe_addr_q;
-  logic [63:0]     stored, digest, core_data;
+  logic [63:0]     stored, digest, fed_data, core_data;
   logic [3:0]      result_d, core_command, core_result, core_phase, core_bytes;
   logic done_d, parity_d, parity_q, cleared_q, swept_q, signature_ends, checking, produced;
-  logic hash_ready, digest_valid, core_wiped, core_done, core_in_valid, core_in_ready;
+  logic hash_ready, digest_valid, feed_ready, fed_valid;
+  logic core_wiped, core_done, core_in_valid, core_in_ready;
   logic core_valid, core_ready, core_last, core_request, core_entropy_ready;
 
   assign signature_ends = addr_q == Bits'(KeyAddr - 1);
@@ -91,7 +92,7 @@ module ol_mayo_checked_core (
       end
       Clear: {stage_d, addr_d} = {Feed, Bits'(0)};
       Feed:
-        if (core_in_ready) begin
+        if (feed_ready) begin
           if (addr_q < Bits'(KeyAddr)) parity_d = parity_q ^ (^stored);
           {stage_d, addr_d} = addr_q == Bits'(Depth - 1) ? {Judge, Bits'(0)} : {Feed, addr_q + 1'b1};
         end
@@ -144,8 +145,22 @@ module ol_mayo_checked_core (
 
   assign core_command  = checking                             ? ol_mayo_pkg::CmdVerifyDigest
                        : command_i == ol_core_pkg::CmdLoadKey ? ol_core_pkg::CmdKeygen : command_i;
-  assign core_in_valid = stage_q == Feed || (stage_q == Judge && digest_valid)
-                      || (in_valid_i && (stage_q == Relay || (stage_q == Sign && hash_ready)));
+  assign core_in_valid = checking ? fed_valid
+                       : in_valid_i && (stage_q == Relay || (stage_q == Sign && hash_ready));
+
+  // A block RAM answers too late in the cycle to feed the core's gearbox directly.
+  ol_stream_skid #(.Width(64)) u_feed (
+    .clk_i,
+    .clear_i    (abort_i || !checking),
+    .drop_i     (1'b0),
+    .admit_i    (1'b1),
+    .in_valid_i (stage_q == Feed || digest_valid),
+    .in_ready_o (feed_ready),
+    .in_data_i  (stage_q == Feed ? stored : digest),
+    .out_valid_o(fed_valid),
+    .out_ready_i(core_in_ready),
+    .out_data_o (fed_data)
+  );
 
   ol_mayo_core u_core (
     .clk_i, .wipe_i, .wipe_start_pulse_i, .retry_pulse_o, .in_bytes_i, .in_last_i, .entropy_bytes_o,
@@ -159,7 +174,7 @@ module ol_mayo_checked_core (
     .phase_o                (core_phase),
     .in_valid_i             (core_in_valid),
     .in_ready_o             (core_in_ready),
-    .in_data_i              (stage_q == Feed ? stored : stage_q == Judge ? digest : in_data_i),
+    .in_data_i              (checking ? fed_data : in_data_i),
     .out_valid_o            (core_valid),
     .out_ready_i            (core_ready),
     .out_data_o             (core_data),
@@ -177,7 +192,7 @@ module ol_mayo_checked_core (
     .in_valid_i (stage_q == Sign && in_valid_i && core_in_ready),
     .in_ready_o (hash_ready),
     .out_valid_o(digest_valid),
-    .out_ready_i(stage_q == Judge && core_in_ready),
+    .out_ready_i(stage_q == Judge && feed_ready),
     .out_data_o (digest)
   );
 

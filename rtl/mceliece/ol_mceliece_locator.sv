@@ -102,8 +102,9 @@ module ol_mceliece_locator #(
       .a_i(thetas[c]), .b_i(discrepancy_q), .product_o(correction)
     );
 
+    // A lone cell can hold over 8,192 bits, where lint tools take '0 for a mistake.
     always_ff @(posedge clk_i)
-      if (clear_i) {delta_q, theta_q} <= '0;
+      if (clear_i) {delta_q, theta_q} <= (2 * M * Share)'(0);
       else begin
         if (update || shift) delta_q <= (M * Share)'({delta_d, delta_q} >> M);
         if (update || fill) theta_q <= (M * Share)'({theta_d, theta_q} >> M);

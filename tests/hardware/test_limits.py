@@ -49,10 +49,19 @@ def test_an_array_that_outruns_the_cycle_counter_is_refused():
     assert core_of(scheme, nh=8, operations="encap").values["nh"] == 8
 
 
+def test_a_locator_of_one_long_cell_is_clean():
+    core = core_of("mceliece8192128", "small", locator_multipliers=2, operations="decap")
+    assert lint.warnings(core) == ""
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("end", [0, -1], ids=["least", "most"])
 @pytest.mark.parametrize(
-    "scheme", ["mayo2-r1", "mayo5-r3", SMALLEST, "niederreiter-14-2-32", "mceliece8192128", LARGEST]
+    "scheme",
+    [
+        *("mayo2-r1", "mayo5-r3", "mqq160", "pmi136"),
+        *(SMALLEST, "niederreiter-14-2-32", "mceliece8192128", LARGEST),
+    ],
 )
 def test_every_setting_at_its_limit_elaborates(scheme, end):
     values = {s.name: s.choices[end] for s in cores.settings(catalogue.lookup(scheme))}

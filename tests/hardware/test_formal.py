@@ -14,8 +14,8 @@ from offlattice.hardware.design import RTL
 PROPERTIES = Path(__file__).parent / "formal"
 
 
-def failure(folder, module, parameters, mistake=None):
-    """Return the name of a property that fails, or None if all have been proved."""
+def failure(folder, module, parameters, mistake=None, only=()):
+    """Return the name of a property that fails, or None if all, or `only` those, are proved."""
     parts = ("ol_*_pkg.sv", "ol_shell*.sv", "ol_stream_*.sv", "ol_packer.sv", "ol_gearbox.sv")
     paths = [path for part in parts for path in sorted((RTL / "common").glob(part))]
     paths += [PROPERTIES / f"{name}_properties.sv" for name in ("ol_regrouping", module)]
@@ -28,9 +28,11 @@ def failure(folder, module, parameters, mistake=None):
 
     top = f"{module}_properties"
     values = "".join(f" -chparam {name} {value}" for name, value in parameters.items())
+    spared = "".join(f" c:*{name} %d" for name in only)
     (folder / "proof.sby").write_text(
         "[options]\nmode prove\naigsmt none\n[engines]\nabc pdr\n[files]\nall.sv\n[script]\n"
         f"read_verilog -defer -formal -sv all.sv\nhierarchy -top {top}{values}\nprep -flatten\n"
+        + (f"chformal -assert -remove c:*{spared}\n" if only else "")
     )
     yosys = tools.find("yosys")
     done = subprocess.run(
@@ -158,4 +160,7 @@ def test_proof(tmp_path, module, parameters):
     ids=named,
 )
 def test_a_planted_bug_fails_the_proof(tmp_path, module, parameters, mistake, broken):
-    assert re.search(broken, failure(tmp_path, module, parameters, mistake) or "")
+    # One bug can break other properties too, and the solver stops at whichever it meets first.
+    names = broken.split("|")
+    found = failure(tmp_path, module, parameters, mistake, only=names)
+    assert found and found.endswith(tuple(names))

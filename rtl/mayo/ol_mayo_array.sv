@@ -120,7 +120,6 @@ module ol_mayo_array (
 
   //// What all lanes do alike
 
-  logic [AddrBits-1:0] group_addr;  // of the group's slot 0
   logic [AddrBits-1:0] addr;
   logic in_flight;  // the word at addr is being written in this cycle
   logic forward;  // so the operation keeps the sum, in place of adding that word
@@ -137,18 +136,8 @@ module ol_mayo_array (
   logic [Shares-1:0] share_flipped;
   logic scalar_flipped;
 
-  // A table, because a multiplier would be larger.
-  always_comb begin
-    group_addr = '0;
-    for (int group = 1; group < ol_mayo_pkg::Groups; group++) begin
-      if (op_i.group == ol_mayo_pkg::GroupBits'(group)) begin
-        group_addr = AddrBits'(group * ol_mayo_pkg::Slots);
-      end
-    end
-  end
-
-  assign addr      = group_addr + AddrBits'(op_i.slot);
-  assign in_flight = write_q && addr == addr_q;
+  assign addr      = op_i.addr;
+  assign in_flight = write_q && op_i.same_word;
   assign forward   = op_i.add_bank && op_i.write && in_flight;  // fault point: forwarding
 
   assign parity_d = ^{
@@ -235,6 +224,8 @@ module ol_mayo_array (
       ol_mayo_scalar #(
         .Lane(lane)
       ) u_scalar (
+        .clk_i,
+        .clear_i,
         .kind_i         (op_i.scalars),
         .group_i        (op_i.group),
         .vector_row_i   (vector_row_i[s]),
@@ -311,6 +302,7 @@ module ol_mayo_array (
     if (!clear_i && issue_i) begin
       if (op_i.add_bank || op_i.write || op_i.fetch) assert (32'(op_i.slot) < ol_mayo_pkg::Slots);
       if (op_i.from_held || op_i.one_lane) assert (32'(op_i.lane) < Lanes);
+      if (op_i.add_bank && write_q) assert (op_i.same_word == (addr == addr_q));
       // Forwarding takes the place of these, and so cannot go with them.
       if (forward) assert (!op_i.keep && !op_i.shift && !op_i.one_lane);
       // The two sources of `encoded` are joined by OR.

@@ -69,6 +69,7 @@ module ol_mayo_datapath (
   logic [ol_mayo_pkg::RowBits-1:0] next_row;
   logic read_vectors;
   logic read_oil;
+  logic start_matrices;  // a cycle before the operation that opens the phase shows
 
   // m-vectors
   logic [4*M-1:0] expanded;
@@ -156,17 +157,18 @@ module ol_mayo_datapath (
     .keygen_i,
     .sign_i,
     .verify_i,
-    .launch_pulse_i(launch),
+    .launch_pulse_i        (launch),
     .phase_o,
-    .full_rank_i   (full_rank),
+    .full_rank_i           (full_rank),
     .solved_pulse_o,
     .singular_pulse_o,
-    .op_o          (op),
-    .issue_i       (issue),
-    .next_row_o    (next_row),
-    .read_vectors_o(read_vectors),
-    .read_oil_o    (read_oil),
-    .flipped_o     (sequencer_flipped)
+    .op_o                  (op),
+    .issue_i               (issue),
+    .next_row_o            (next_row),
+    .read_vectors_o        (read_vectors),
+    .read_oil_o            (read_oil),
+    .start_matrices_pulse_o(start_matrices),
+    .flipped_o             (sequencer_flipped)
   );
 
   for (genvar s = 0; s < Shares; s++) begin : gen_share
@@ -197,7 +199,7 @@ module ol_mayo_datapath (
     .write_seed_i          (sinks_i.public_seed && deliver_i),
     .write_linear_key_i    (sinks_i.linear_key),
     .word_i,
-    .start_matrices_pulse_i(op.start_matrices),
+    .start_matrices_pulse_i(start_matrices),
     .start_linear_pulse_i  (op.start_linear && has_linear_key_q),
     .entry_valid_o         (expanded_valid),
     .entry_ready_i         (op.from_expander && settled),

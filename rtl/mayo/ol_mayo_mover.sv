@@ -302,6 +302,9 @@ module ol_mayo_mover (
   //// The sinks
 
   logic hash_ready;
+  logic hash_offered;  // only the output can share a piece with the hash
+
+  assign hash_offered = sinks_o.hash && (!sinks_o.out || out_ready_i);
 
   always_comb begin
     deliver_o = !sinks_o.hash || hash_ready;
@@ -345,7 +348,7 @@ module ol_mayo_mover (
       .clear_i     (clear_i || restart_hash),
       .masks_i     (masks_i.hash),
       .plain_i     (hashes_plainly),
-      .in_valid_i  (sinks_o.hash && deliver_o),
+      .in_valid_i  (hash_offered),
       .in_ready_o  (hash_ready),
       .in_shares_i (shares_o),
       .in_word_i   (word_o),
@@ -366,7 +369,7 @@ module ol_mayo_mover (
     ) u_hash (
       .clk_i,
       .clear_i    (clear_i || restart_hash),
-      .in_valid_i (sinks_o.hash && deliver_o),
+      .in_valid_i (hash_offered),
       .in_ready_o (hash_ready),
       .in_data_i  (word_o),
       .in_bytes_i (nibbles_o[4:1]),
@@ -400,6 +403,7 @@ module ol_mayo_mover (
     if (!clear_i) begin
       assert ($onehot0(move_i.source));
       if (take) assert (piece_q <= move_i.shape.last_piece);
+      if (sinks_o.hash) assert (!sinks_o.port && !sinks_o.random);
       if (sinks_o.hash) assert (!nibbles_o[0]);  // the hash takes whole bytes
       if (sinks_o.store && !Masked) assert (deliver_o);  // so that each word is written once
       if (sinks_o.hash || sinks_o.out) assert (value >> 4 * nibbles_o == '0);

@@ -207,6 +207,8 @@ package ol_mayo_pkg;
   typedef struct packed {
     logic [SlotBits-1:0]  slot;
     logic [GroupBits-1:0] group;
+    logic [AddrBits-1:0]  addr;            // of that slot in a bank; the sequencer adds this
+    logic                 same_word;       // as in the operation before; and this
     logic [LaneBits-1:0]  lane;            // for from_held and one_lane
     logic [RowBits-1:0]   row;             // of the scalars
     logic [2:0]           scalars;         // one of the codes above

@@ -1,8 +1,11 @@
 // Chooses what one lane multiplies the bus by, within the cycle. In group g the lane stands for
 // member g * Lanes + Lane. Where that is past the last vector or column of O, the scalar is zero.
+// The elimination's column and pivot must show a cycle before the operation that uses them.
 module ol_mayo_scalar #(
   parameter int Lane = 0
 ) (
+  input  logic clk_i,
+  input  logic clear_i,
   input  logic [2:0]                           kind_i,  // one of ol_mayo_pkg's Scalar codes
   input  logic [ol_mayo_pkg::GroupBits-1:0]    group_i,
   // From the transposer
@@ -44,19 +47,24 @@ module ol_mayo_scalar #(
 
   // Only the first o lanes ever hold a column of A.
   if (ol_mayo_pkg::HasSign && Lane < ol_mayo_pkg::O && !ol_mayo_pkg::Masked) begin : gen_factor
-    logic [3:0] in_pivot_row;
+    logic [3:0] in_pivot_row_d, in_pivot_row_q;
 
     ol_mayo_pick u_pick (
       .vector_i (held_i),
       .index_i  (pivot_index_i),
-      .element_o(in_pivot_row)
+      .element_o(in_pivot_row_d)
     );
 
-    assign factor = ol_mayo_pkg::multiply(pivot_inverse_i, in_pivot_row);
+    always_ff @(posedge clk_i) begin
+      if (clear_i) in_pivot_row_q <= '0;
+      else in_pivot_row_q <= in_pivot_row_d;
+    end
+
+    assign factor = ol_mayo_pkg::multiply(pivot_inverse_i, in_pivot_row_q);
   end else begin : gen_no_factor
     logic unused_pivot;
 
-    assign unused_pivot = ^{held_i, pivot_index_i, pivot_inverse_i};
+    assign unused_pivot = ^{clk_i, clear_i, held_i, pivot_index_i, pivot_inverse_i};
     assign factor       = ol_mayo_pkg::Masked ? masked_factor_i : '0;
   end
 

@@ -8,8 +8,9 @@
 //
 // A small verifier folds each row into y as it ends, and so has no PairProducts.
 //
-// A walker lists the operations of each phase, one step ahead of op_o. It rests at its first
+// A walker lists the operations of each phase, two steps ahead of op_o. It rests at its first
 // operation while its run_i is low, and moves on with step_i. No walker sees a secret.
+// In the step between, an operation gets its address and the transposer reads its scalars.
 //
 // Each phase opens with an operation in which the lanes do nothing. That lets the last write of
 // the phase before it land, gives the walker a cycle to start afresh, and may restart the expander.
@@ -33,6 +34,7 @@ module ol_mayo_sequencer (
   output logic [ol_mayo_pkg::RowBits-1:0] next_row_o,
   output logic                            read_vectors_o,
   output logic                            read_oil_o,
+  output logic                            start_matrices_pulse_o,  // and the expander starts for it
   output logic flipped_o
 );
   //// The order of the phases
@@ -102,7 +104,7 @@ module ol_mayo_sequencer (
     logic publish;
   } walkers_t;
 
-  logic opening_q;  // the operation that follows op_o is the one that opens phase_o
+  logic opening_q;  // the operation that follows next_q is the one that opens phase_o
   walkers_t run;  // at most one
   walkers_t last;  // the walker shows the last operation of its phase
 
@@ -201,9 +203,11 @@ module ol_mayo_sequencer (
     .last_o(last.publish)
   );
 
-  //// The operation that follows
+  //// The two operations that follow op_o
 
+  ol_mayo_pkg::op_t next_d, next_q;
   ol_mayo_pkg::op_t op_d;
+  logic [ol_mayo_pkg::AddrBits-1:0] group_addr;  // of the group's slot 0
   logic starts_at_p1;
   logic phase_ends;
   logic both_secret;  // the bus, and the scalars that multiply it
@@ -215,30 +219,51 @@ module ol_mayo_sequencer (
   assign phase_ends   = issue_i && (run & last) != '0;
 
   always_comb begin
-    op_d = run.matrix ? matrix_op : '0;
-    op_d |= run.products ? products_op : '0;
-    op_d |= run.y ? y_op : '0;
-    op_d |= run.a ? a_op : '0;
-    op_d |= run.eliminate ? eliminate_op : '0;
-    op_d |= run.assemble ? assemble_op : '0;
-    op_d |= run.publish ? publish_op : '0;
-    op_d.start_matrices = opening_q && starts_at_p1;
-    op_d.start_linear   = opening_q && phase_o == ol_mayo_pkg::Linear;
-    op_d.crossed        = ol_mayo_pkg::Masked && both_secret && op_d.execute;
+    next_d = run.matrix ? matrix_op : '0;
+    next_d |= run.products ? products_op : '0;
+    next_d |= run.y ? y_op : '0;
+    next_d |= run.a ? a_op : '0;
+    next_d |= run.eliminate ? eliminate_op : '0;
+    next_d |= run.assemble ? assemble_op : '0;
+    next_d |= run.publish ? publish_op : '0;
+    next_d.addr           = '0;
+    next_d.same_word      = 1'b0;
+    next_d.start_matrices = opening_q && starts_at_p1;
+    next_d.start_linear   = opening_q && phase_o == ol_mayo_pkg::Linear;
+    next_d.crossed        = ol_mayo_pkg::Masked && both_secret && next_d.execute;
   end
 
-  assign needs_vectors  = op_d.emit || op_d.scalars == ol_mayo_pkg::ScalarVector;
-  assign needs_oil      = op_d.emit || op_d.scalars == ol_mayo_pkg::ScalarOil;
-  assign next_row_o     = op_d.row;
+  // A table, because a multiplier would be larger.
+  always_comb begin
+    group_addr = '0;
+    for (int group = 1; group < ol_mayo_pkg::Groups; group++) begin
+      if (next_q.group == ol_mayo_pkg::GroupBits'(group)) begin
+        group_addr = ol_mayo_pkg::AddrBits'(group * ol_mayo_pkg::Slots);
+      end
+    end
+  end
+
+  always_comb begin
+    op_d           = next_q;
+    op_d.addr      = group_addr + ol_mayo_pkg::AddrBits'(next_q.slot);
+    op_d.same_word = next_q.slot == op_o.slot && next_q.group == op_o.group;
+  end
+
+  assign needs_vectors  = next_q.emit || next_q.scalars == ol_mayo_pkg::ScalarVector;
+  assign needs_oil      = next_q.emit || next_q.scalars == ol_mayo_pkg::ScalarOil;
+  assign next_row_o     = next_q.row;
   assign read_vectors_o = issue_i && needs_vectors;
   assign read_oil_o     = issue_i && needs_oil;
 
-  // Some bits of op_o can be always equal. Merged into one register, their flip would keep parity.
+  assign start_matrices_pulse_o = issue_i && next_q.start_matrices;
+
+  // Some bits of an operation can be always equal. Merged into one, their flip would keep parity.
   (* keep = ol_mayo_pkg::Hardened *)
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
       phase_o          <= ol_mayo_pkg::Idle;
       opening_q        <= 1'b0;
+      next_q           <= '0;
       op_o             <= '0;
       solved_pulse_o   <= 1'b0;
       singular_pulse_o <= 1'b0;
@@ -249,7 +274,10 @@ module ol_mayo_sequencer (
       end else if (issue_i) begin
         opening_q <= 1'b0;
       end
-      if (issue_i) op_o <= op_d;
+      if (issue_i) begin
+        next_q <= next_d;
+        op_o   <= op_d;
+      end
       solved_pulse_o   <= phase_ends && run.eliminate && full_rank_i;
       singular_pulse_o <= phase_ends && run.eliminate && !full_rank_i;
     end
@@ -258,6 +286,7 @@ module ol_mayo_sequencer (
   //// Parity
 
   logic phase_parity_q;  // with opening_q
+  logic next_parity_q;
   logic op_parity_q;
   logic pulse_parity_q;  // only one of the two pulses is ever high
   logic own_flipped;
@@ -265,12 +294,16 @@ module ol_mayo_sequencer (
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
       phase_parity_q <= 1'b0;
+      next_parity_q  <= 1'b0;
       op_parity_q    <= 1'b0;
       pulse_parity_q <= 1'b0;
     end else begin
       if (launch_pulse_i || phase_ends) phase_parity_q <= ^{phase_d, 1'b1};
       else if (issue_i) phase_parity_q <= ^phase_o;
-      if (issue_i) op_parity_q <= ^op_d;
+      if (issue_i) begin
+        next_parity_q <= ^next_d;
+        op_parity_q   <= ^{next_parity_q, op_d.addr, op_d.same_word};
+      end
       pulse_parity_q <= phase_ends && run.eliminate;
     end
   end
@@ -280,7 +313,8 @@ module ol_mayo_sequencer (
   };
 
   always_comb begin
-    flipped_o = own_flipped || ^{op_parity_q, op_o} || matrix_flipped;
+    flipped_o = own_flipped || ^{next_parity_q, next_q} || ^{op_parity_q, op_o};
+    flipped_o |= matrix_flipped;
     flipped_o |= products_flipped && !ol_mayo_pkg::Folded;
     flipped_o |= y_flipped && ol_mayo_pkg::HasVectors;
     flipped_o &= ol_mayo_pkg::Hardened;

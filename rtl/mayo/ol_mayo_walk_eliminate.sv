@@ -27,7 +27,7 @@ module ol_mayo_walk_eliminate (
   localparam int GroupBits = ol_mayo_pkg::GroupBits;
   localparam int SlotBits = ol_mayo_pkg::SlotBits;
 
-  typedef enum logic [2:0] {
+  typedef enum logic [3:0] {
     Open,        // Fetches the pivot column's word, and waits for its element of r.
     AwaitFetch,  // The word reaches the lanes' held registers.
     Load,        // The pivot column goes on the bus.
@@ -35,7 +35,8 @@ module ol_mayo_walk_eliminate (
     Find,        // The solver takes the first of those.
     Commit,      // The solver records it, the bus gains e_p, and the next word is fetched.
     Update,      // A word gains the bus times its factors. y is the last word.
-    FetchNext    // Fetches the word after the one that is updated next, if there is one.
+    FetchNext,   // Fetches the word after the one that is updated next, if there is one.
+    AwaitRank    // After the last column, the solver's verdict reaches the sequencer.
   } stage_e;
 
   stage_e stage_d, stage_q;
@@ -56,11 +57,11 @@ module ol_mayo_walk_eliminate (
 
   assign pivot_group = ol_mayo_pkg::group_of(oil_q);
   assign vector_ends = oil_q == ol_mayo_pkg::LastOilColumn;
-  assign slot_ends = group_q == ol_mayo_pkg::LastOilGroup;
-  assign next_slot = slot_ends ? slot_q + 1'b1 : slot_q;
-  assign next_group = slot_ends ? '0 : group_q + 1'b1;
-  assign at_y = slot_q == ol_mayo_pkg::YSlot;
-  assign last_o = stage_q == Update && at_y && vector_ends && vector_q == ol_mayo_pkg::LastVector;
+  assign slot_ends   = group_q == ol_mayo_pkg::LastOilGroup;
+  assign next_slot   = slot_ends ? slot_q + 1'b1 : slot_q;
+  assign next_group  = slot_ends ? '0 : group_q + 1'b1;
+  assign at_y        = slot_q == ol_mayo_pkg::YSlot;
+  assign last_o      = stage_q == AwaitRank;
 
   always_comb begin
     op_o       = '0;
@@ -101,7 +102,7 @@ module ol_mayo_walk_eliminate (
           op_o.group = group_q;
         end
       end
-      default: ;  // AwaitFetch and Mask
+      default: ;  // AwaitFetch, Mask and AwaitRank
     endcase
   end
 
@@ -123,7 +124,9 @@ module ol_mayo_walk_eliminate (
       Mask:       stage_d = Find;
       Find:       stage_d = Commit;
       Update: begin
-        if (at_y) begin
+        if (at_y && vector_ends && vector_q == ol_mayo_pkg::LastVector) begin
+          stage_d = AwaitRank;
+        end else if (at_y) begin
           stage_d = Open;
           oil_d   = vector_ends ? '0 : oil_q + 1'b1;
           if (vector_ends) vector_d = vector_q + 1'b1;

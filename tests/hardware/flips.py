@@ -31,7 +31,7 @@ _UNGUARDED = re.compile(
             r"u_registers\.(message_bytes_q|size_parity_q)|u_skid\..*spare_(q|parity_q)",
             r"gen_compact\.u_state\.(gen_lane|unread_q|written_q)",
             # What only signing and key generation use
-            r"\.(gen_signer|gen_vinegar_check|u_output|u_feed|u_checked\.(\w+\.)?u_hash)\.",
+            r"\.(gen_signer|gen_factor|gen_vinegar_check|u_output|u_feed|u_checked\.(\w+\.)?u_hash)\.",
             r"u_sequencer\.u_(a|eliminate|assemble|publish)\.",
             r"\.(u_hash\.u_masked|u_product\.u_refresh|u_factor)\.",
             # A generator of masks that stops raises the alert, and no verdict depends on its bits

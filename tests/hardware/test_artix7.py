@@ -10,6 +10,7 @@ import pytest
 from offlattice.errors import ToolError
 from offlattice.hardware import cache
 from offlattice.hardware.measure.synthesis import Options, artix7, synthesise_files
+from offlattice.hardware.measure.synthesis.artix7 import parts
 
 from .circuits import CHAIN, DELAY, design
 
@@ -26,6 +27,18 @@ REPORT = {
     "critical_paths": [{"from": "posedge clock", "to": "posedge clock", "path": PATH}],
     "utilization": {kind: {"used": n} for kind, n in (USED | {"DSP48E1_DSP48E1": 0}).items()},
 }
+PACKED = {
+    "cells": {
+        "flip": {
+            "type": "SLICE_LUTX",
+            "is_lut_ram": False,
+            "inputs": {"A1": "q"},
+            "outputs": ["d"],
+        },
+        "bit": {"type": "SLICE_FFX", "is_lut_ram": False, "inputs": {"D": "d"}, "outputs": ["q"]},
+    },
+    "sites": {"X2Y4/SLICE_X0Y0": "SLICE", "X4Y4/RAMB36_X0Y0": "RAM_TILE"},
+}
 STAND_IN = """\
 import os, shutil, sys, time
 from pathlib import Path
@@ -34,6 +47,10 @@ if "--version" in sys.argv:
     sys.exit(print("Next Generation Place and Route (Version 0.11)"))
 (here / "arguments").write_text(" ".join(sys.argv))
 shutil.copy("netlist.json", here)
+if "--run" in sys.argv:
+    shutil.copy(here / "packed.json", ".")
+    sys.exit()
+shutil.copy("placement.json", here)
 fault = (here / "fault").read_text()
 if fault == "crash":
     os.abort()
@@ -49,6 +66,7 @@ def router(tmp_path, monkeypatch):
     (tmp_path / artix7.ROUTER).write_text(f"#!{sys.executable}\n{STAND_IN}")
     (tmp_path / artix7.ROUTER).chmod(0o755)
     (tmp_path / "report.json").write_text(json.dumps(REPORT))
+    (tmp_path / "packed.json").write_text(json.dumps(PACKED))
     (tmp_path / "fault").touch()
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setattr(cache, "folder", lambda *_: tmp_path)
@@ -68,12 +86,19 @@ def test_a_route_is_reported_with_its_part_and_seed(router):
     assert (len(top["ports"]), kinds.count("RAMB18E1"), kinds.count("RAM64M")) == (3, 1, 24)
 
 
-def test_a_long_delay_keeps_its_length_without_cascade_outputs(router):
-    synthesise_files(design(DELAY), "artix7")
+def test_nextpnr_routes_our_placement_and_another_seed_needs_no_new_mapping(router):
+    news = []
+    for seed in (1, 2):
+        news.clear()
+        synthesise_files(design(DELAY), "artix7", news.append, Options(seed=seed))
+    assert "--pre-place apply.py" in (router / "arguments").read_text()
+    placed = json.loads((router / "placement.json").read_text())
+    assert placed["bit"] == placed["flip"].replace("6LUT", "FF")
+    assert (news.count("starting"), "nextpnr, routing" in news) == (1, True)
+
+    # The placer knows no shift registers.
     top = json.loads((router / "netlist.json").read_text())["modules"]["ol_pins"]
-    shifts = [cell["connections"] for cell in top["cells"].values() if cell["type"] == "SRLC32E"]
-    assert not any(ports.get("Q31") for ports in shifts)
-    assert [ports["A"] for ports in shifts].count(["1"] * 5) == 3
+    assert [cell["type"] for cell in top["cells"].values()].count("FDRE") > 100
 
 
 @pytest.mark.parametrize(
@@ -86,12 +111,12 @@ def test_a_failed_route_names_its_cause(router, fault, words):
     folder.mkdir()
     (folder / "netlist.json").touch()
     with pytest.raises(ToolError, match=words):
-        artix7._route(router / artix7.ROUTER, artix7.PARTS[0], 1, 0.05, folder, print)
+        artix7._place_and_route(router / artix7.ROUTER, parts.PARTS[0], 1, 0.1, folder, print)
 
 
 def test_the_smallest_part_with_room_is_chosen():
     def chosen(lut, bram36=0, named=None):
-        return artix7._fitting({"lut": lut, "bram36": bram36, "dsp": 0}, named).name
+        return parts.fitting({"lut": lut, "bram36": bram36, "dsp": 0}, named).name
 
     assert [chosen(15_000), chosen(22_000), chosen(100, 140), chosen(130_000)] == [
         "xc7a50t",
@@ -99,11 +124,11 @@ def test_the_smallest_part_with_room_is_chosen():
         "xc7a200t",
         "xc7a200t",
     ]
-    assert chosen(30_000, named=artix7.find_part("XC7A50T")) == "xc7a50t"
+    assert chosen(30_000, named=parts.find("XC7A50T")) == "xc7a50t"
     with pytest.raises(ToolError, match="needs 140,000 lut and an xc7a200t has 134,600"):
         chosen(140_000)
     with pytest.raises(ToolError, match=r"76 bram36.*a larger part"):
-        chosen(1, 76, artix7.PARTS[0])
+        chosen(1, 76, parts.PARTS[0])
 
 
 def test_a_missing_router(cli, monkeypatch):

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from offlattice.errors import InputError
-from offlattice.hardware.measure.synthesis import artix7, liberty
+from offlattice.hardware.measure.synthesis import liberty
+from offlattice.hardware.measure.synthesis.artix7 import parts
 from offlattice.hardware.measure.synthesis.liberty import library
 
 
@@ -23,7 +24,7 @@ class Options:
 @dataclass(frozen=True)
 class Target:
     kind: str
-    part: artix7.Part | None = None
+    part: parts.Part | None = None
     files: Sequence[Path] = ()
 
     def __str__(self) -> str:
@@ -50,7 +51,7 @@ def parse(text: str) -> Target:
     if kind in ("xc7", "ecp5", "artix7") and not colon:
         return Target(kind)
     if kind == "artix7":
-        return Target(kind, part=artix7.find_part(detail))
+        return Target(kind, part=parts.find(detail))
     if kind == "liberty" and detail:
         # One file may have a comma in its name.
         names = [detail] if os.path.isfile(os.path.expanduser(detail)) else detail.split(",")

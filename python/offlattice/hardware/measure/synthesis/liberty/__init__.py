@@ -21,12 +21,13 @@ _PLAIN_GATES = {"buffer": (1, 0b10), "inverter": (1, 0b01), "NAND": (2, 0b0111)}
 _MAP = "strash\ndch\nmap\ntopo\nbuffer -p -N 10\nupsize\ndnsize\n"
 
 # The design is mapped flat, so that ABC sees each net's whole load when it buffers. RAMs stay
-# whole, since a chip takes them from a memory compiler. Constant tables become logic.
+# whole, since a chip takes them from a memory compiler. Constant tables become logic, and -nordff
+# keeps each behind the register that addresses it.
 _SCRIPT = f"""
 @READ@
 hierarchy -check -top {yosys.TOP}
 blackbox *ol_ram_sync* *ol_ram_async*
-synth -top {yosys.TOP} -flatten -noabc
+synth -top {yosys.TOP} -flatten -noabc -nordff
 rename -wire -suffix _reg t:$_*DFF*
 dfflibmap @CELLS@
 abc @CELLS@ -constr drive.abc -script map.abc

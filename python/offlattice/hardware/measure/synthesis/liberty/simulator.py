@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from offlattice.errors import ToolError
-from offlattice.hardware import cache, tools
+from offlattice.hardware import compiled
 from offlattice.hardware.measure.synthesis.liberty import syntax
 from offlattice.hardware.measure.synthesis.liberty.library import Cell
 from offlattice.hardware.measure.synthesis.liberty.netlist import TRUE, Gate, Memory, Netlist, bus
@@ -54,6 +54,7 @@ class Simulator:
 
     def __init__(self, netlist: Netlist) -> None:
         self._netlist = netlist
+        self._kernel = compiled.library([_SOURCE])
         self._numbers: dict[str, int] = defaultdict(lambda: len(self._numbers))
         self._numbers["$false"] = 0
         self._ports: dict[str, Any] = {}
@@ -81,18 +82,18 @@ class Simulator:
         for port, value in ports.items():
             nets = self._port(port)
             data = value.to_bytes(len(nets) // 8 + 1, "little")
-            _library().set_port(self._state, nets, len(nets), data)
+            self._kernel.set_port(self._state, nets, len(nets), data)
 
     def __getitem__(self, port: str) -> int:
         return sum(self._values[net] << bit for bit, net in enumerate(self._port(port)))
 
     def settle(self) -> None:
         """Let the logic follow the inputs and the registers."""
-        _library().settle(self._state)
+        self._kernel.settle(self._state)
 
     def clock(self) -> None:
         """Give a rising edge. The logic follows it at the next `settle`."""
-        _library().clock_edge(self._state)
+        self._kernel.clock_edge(self._state)
 
     def take_counts(self) -> tuple[dict[str, int], list[int]]:
         """Return each net's toggles and each RAM's accesses since the last call."""
@@ -159,14 +160,3 @@ def _table(cell: Cell, function: str) -> int:
 
 def _array(kind: Any, items: Sequence[Any]) -> Any:
     return (kind * len(items))(*items)
-
-
-@functools.cache
-def _library() -> ctypes.CDLL:
-    def build(folder: Path) -> Path:
-        flags = ["-shared", "-fPIC", "-O3", "-std=c99", "-o", "gates.so"]
-        tools.run(tools.compiler(), [*flags, "-x", "c", _SOURCE], folder)
-        return folder / "gates.so"
-
-    library = cache.folder("models") / f"gates-{cache.key(_SOURCE.read_text())}.so"
-    return ctypes.CDLL(str(cache.made_once(library, build)))

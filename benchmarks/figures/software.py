@@ -5,7 +5,7 @@ import platform
 import re
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,7 @@ from .results import Results
 
 def timed(results: Results, benchmark: str, read: Callable[[str], Any]) -> tuple[Any, str]:
     """Return what `read` makes of a benchmark's output, and a sentence about the machine."""
-
-    def measure() -> dict[str, Any]:
-        return {"output": read(_run(ROOT / "crates/peers/run", benchmark)), "machine": _machine()}
-
-    result = results.get(f"software: {benchmark}", _sources, measure)
-    return result["output"], f"Measured on {result['machine']}."
+    return _timed(results, benchmark, [ROOT / "crates/peers/run", benchmark], _sources, read)
 
 
 def peers(benchmark: str, results: Results) -> Part:
@@ -37,13 +32,23 @@ def command_line(results: Results) -> Part:
         paths = sorted([*package.glob("*.py"), *package.glob("cli/*.py")])
         return [*_sources(), *(path.read_bytes() for path in paths)]
 
-    def measure() -> dict[str, Any]:
-        output = _run(sys.executable, "benchmarks/command_line.py")
-        return {"output": output.splitlines(), "machine": _machine()}
+    command = [sys.executable, "benchmarks/command_line.py"]
+    lines, machine = _timed(results, "command line", command, sources, str.splitlines)
+    return Part("\n".join(["```text", *lines, "```", "", machine]))
 
-    result = results.get("software: command line", sources, measure)
-    lines = ["```text", *result["output"], "```", "", f"Measured on {result['machine']}."]
-    return Part("\n".join(lines))
+
+def _timed(
+    results: Results,
+    name: str,
+    command: Sequence[str | Path],
+    sources: Callable[[], object],
+    read: Callable[[str], Any],
+) -> tuple[Any, str]:
+    def measure() -> dict[str, Any]:
+        return {"output": read(_run(*command)), "machine": _machine()}
+
+    result = results.get(f"software: {name}", sources, measure)
+    return result["output"], f"Measured on {result['machine']}."
 
 
 def _sources() -> list[bytes]:

@@ -101,6 +101,19 @@ def test_nextpnr_routes_our_placement_and_another_seed_needs_no_new_mapping(rout
     assert [cell["type"] for cell in top["cells"].values()].count("FDRE") > 100
 
 
+def test_the_lut_ram_that_crashes_nextpnr_is_replaced(router):
+    one_bit = """
+    module ol_top (input logic clk, data, write, input logic [5:0] addr, output logic out);
+      logic bits[64];
+      always_ff @(posedge clk) if (write) bits[addr] <= data;
+      always_ff @(posedge clk) out <= bits[addr];
+    endmodule
+    """
+    synthesise_files({"ol_top.sv": one_bit}, "artix7")
+    top = json.loads((router / "netlist.json").read_text())["modules"]["ol_pins"]
+    assert [cell["type"] for cell in top["cells"].values() if "RAM" in cell["type"]] == ["RAM64X1D"]
+
+
 @pytest.mark.parametrize(
     ("fault", "words"),
     [("crash", r"crashed \(Abort"), ("congestion", "did not converge.*1,234 wires.*pass 2")],

@@ -35,6 +35,17 @@ techmap -D LUT_WIDTH=6 -map +/xilinx/lut_map.v
 select -clear
 """
 
+# nextpnr's packer crashes on this LUT RAM, so its dual-port relative stands in.
+_SINGLE_PORT = """
+module RAM64X1S (output O, input A0, A1, A2, A3, A4, A5, D, WCLK, WE);
+  parameter INIT = 64'h0;
+  parameter IS_WCLK_INVERTED = 1'b0;
+  RAM64X1D #(.INIT(INIT)) _TECHMAP_REPLACE_ (
+    .DPO(O), .A0(A0), .A1(A1), .A2(A2), .A3(A3), .A4(A4), .A5(A5), .D(D), .WCLK(WCLK), .WE(WE),
+    .DPRA0(A0), .DPRA1(A1), .DPRA2(A2), .DPRA3(A3), .DPRA4(A4), .DPRA5(A5));
+endmodule
+"""
+
 # ABC is told what a routed wire costs, in picoseconds.
 # Tables become logic early, or Yosys would move each in front of the register that addresses it.
 # `autoname` names each cell after a signal nearby.
@@ -50,6 +61,7 @@ memory_map -rom-only -attr !rom_style
 rename -wire -suffix _reg t:FD*
 autoname
 {yosys.FLATTEN_AND_LIST}
+techmap -map single_port.v t:RAM64X1S
 hierarchy -purge_lib -top {pins.TOP}
 write_json netlist.json
 """
@@ -68,13 +80,14 @@ def synthesise(
     wrapped = sources.under(pins.TOP, wrapper)
 
     def map_to_cells(folder: Path) -> object:
+        (folder / "single_port.v").write_text(_SINGLE_PORT)
         wrapped.run(_SCRIPT, folder, progress)
         netlist = (folder / "netlist.json").read_text()
         return {"netlist": netlist, "census": yosys.census(folder, pins.TOP)}
 
     def work(folder: Path) -> object:
         # Kept apart, so that another seed or part needs no new mapping.
-        mapped = jobs.cached(wrapped.key(_SCRIPT), map_to_cells, progress)
+        mapped = jobs.cached((wrapped.key(_SCRIPT), _SINGLE_PORT), map_to_cells, progress)
         (folder / "netlist.json").write_text(mapped["netlist"])
         chosen = parts.fitting(yosys.tally(mapped["census"], _COSTS)[0], part)
         routed = _place_and_route(router, chosen, seed, minutes, folder, progress)

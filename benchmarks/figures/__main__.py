@@ -8,13 +8,13 @@ from pathlib import Path
 from offlattice import files
 from offlattice.errors import Error
 
-from . import ciphers, headline, mayo, mceliece, page, research, routed, software
+from . import ciphers, headline, mayo, mceliece, page, research, routed, silicon, software
 from .results import Checking, Measuring, Results, Unmeasured
 
 PAGES: dict[Path, page.Parts] = {
     page.ROOT / "README.md": headline.PARTS,
     page.ROOT / "docs" / "performance.md": (
-        mayo.PARTS | mceliece.PARTS | ciphers.PARTS | routed.PARTS | software.PARTS
+        mayo.PARTS | mceliece.PARTS | ciphers.PARTS | routed.PARTS | silicon.PARTS | software.PARTS
     ),
     page.ROOT / "docs" / "research-software.md": research.PARTS,
 }

@@ -79,7 +79,7 @@ class Build:
 
 
 def summary(report: synthesis.Report) -> dict[str, Any]:
-    return {**report.figures(), "tool": report.tool}
+    return {**report.figures(), **report.conditions, "tool": report.tool}
 
 
 def build(results: Results, scheme: str, preset: str, **changes: Value) -> Build:

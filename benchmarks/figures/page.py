@@ -46,6 +46,14 @@ def cell(value: object) -> str:
     return str(value)
 
 
+def duration(microseconds: float) -> str:
+    """Return a time with three digits, in the unit that suits it."""
+    for unit, size in (("ns", 1e-3), ("µs", 1), ("ms", 1e3)):
+        if microseconds < 999.5 * size:
+            return f"{microseconds / size:#.3g}".rstrip(".") + f" {unit}"
+    return f"{microseconds / 1e6:.2f} s"
+
+
 def illustrated(text: str, name: str, description: str, draw: Callable[[], bytes]) -> Part:
     """Return text with a plot under it."""
     return Part(f"{text}\n\n![{description}](plots/{name}.png)", {f"{name}.png": draw})

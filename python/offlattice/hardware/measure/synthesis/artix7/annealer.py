@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from offlattice.hardware import compiled
+from offlattice.hardware.measure.synthesis import compiled
 from offlattice.hardware.measure.synthesis.artix7.blocks import Arc, Block
 from offlattice.hardware.measure.synthesis.artix7.sites import SLOTS, Grid, Site
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from offlattice.errors import ToolError
-from offlattice.hardware import compiled
+from offlattice.hardware.measure.synthesis import compiled
 from offlattice.hardware.measure.synthesis.liberty import syntax
 from offlattice.hardware.measure.synthesis.liberty.library import Cell
 from offlattice.hardware.measure.synthesis.liberty.netlist import TRUE, Gate, Memory, Netlist, bus

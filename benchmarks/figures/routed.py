@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from offlattice.hardware.families.mayo import OPERATIONS as MAYO_OPERATIONS
 from offlattice.hardware.generate import system
 from offlattice.hardware.measure import published, synthesis
 
@@ -10,9 +11,6 @@ from . import mayo, mceliece
 from .builds import Build, build, summary
 from .page import Part, Parts, cell, duration, table
 from .results import Results
-
-MAYO_OPERATIONS = ("keygen", "sign", "verify")
-KEM_OPERATIONS = ("keygen_mean", "encap", "load_key", "decap")
 
 
 @dataclass(frozen=True)
@@ -84,7 +82,7 @@ def cores(results: Results) -> dict[str, Routed]:
             "`mceliece348864` `balanced`",
             build(results, "mceliece348864", "balanced", operations="keygen+encap+decap"),
             "xc7a200t",
-            KEM_OPERATIONS,
+            ("keygen_mean", "encap", "load_key", "decap"),
         ),
         "mqq": Routed(
             "`mqq160` `fast`",

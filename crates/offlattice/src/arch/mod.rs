@@ -13,8 +13,11 @@
 mod aarch64;
 mod backend;
 mod buffer;
+mod ladder;
 pub(crate) mod mask;
 pub(crate) mod secret;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod shuffled;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod subsets;
 #[cfg(target_arch = "x86_64")]
@@ -27,6 +30,7 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 
 pub(crate) use backend::Backend;
 pub(crate) use buffer::{Buffer, CACHE_LINE, fill_with_blocks, zeroed};
+pub(crate) use ladder::Ladder;
 pub(crate) use secret::{Public, declassify, reveal, wiping_stack};
 
 use crate::mayo::kernels::Kernels as MayoKernels;

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::encoding::{pack, unpack};
 use super::hash::{Target, shake};
-use super::kernels::{Kernels, Rows, Tables, add, add_entries, solver_len};
+use super::kernels::{Kernels, Rows, Tables, add, add_entries};
 use super::keygen::{ExpandedSecret, Oil, SeedWorkspace};
 use super::params::Params;
 use super::products::{self, Product, row_len};
@@ -133,7 +133,7 @@ impl<'a, K: Kernels> Workspace<'a, K> {
             m: space.zeros(k * row_len(params, o)),
             whip: Whip::new(space, params, k * o),
             system: space.zeros((k * o + 1) * entry_len),
-            solver: space.zeros(solver_len(k * o, entry_len)),
+            solver: space.zeros(K::solver_len(k * o, entry_len)),
             r: space.zeros(r_len),
             r_tables: Tables::new(space, 1, r_len),
             x: space.zeros(k * o),

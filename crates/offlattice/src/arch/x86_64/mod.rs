@@ -5,6 +5,9 @@ mod mceliece;
 #[cfg(feature = "research")]
 mod research;
 
+use core::arch::asm;
+use core::arch::x86_64::__m256i;
+
 use super::Cpu;
 
 cpufeatures::new!(
@@ -18,7 +21,7 @@ cpufeatures::new!(
 );
 cpufeatures::new!(has_vaes, "vaes", "vpclmulqdq");
 cpufeatures::new!(has_gfni, "gfni");
-cpufeatures::new!(has_avx512, "avx512f", "avx512bw", "avx512vl");
+cpufeatures::new!(has_avx512, "avx512f", "avx512bw", "avx512vl", "avx512vbmi");
 
 /// Proof that the processor has AVX2, AES-NI, PCLMULQDQ, BMI1, BMI2 and POPCNT.
 /// Only [`Avx2::detect`] makes one.
@@ -52,7 +55,7 @@ impl Avx2Gfni {
     }
 }
 
-/// Proof that the processor has AVX-512 F, BW and VL, and all that [`Vaes`] and [`Avx2Gfni`] prove.
+/// Proof that the processor has AVX-512 F, BW, VL and VBMI, and all that [`Vaes`] and [`Avx2Gfni`] prove.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512Gfni(Avx2Gfni);
 
@@ -89,6 +92,15 @@ impl HasAvx2 for Avx512Gfni {
     fn avx2(self) -> Avx2 {
         self.avx2_gfni().avx2()
     }
+}
+
+/// The same value, computed here and now.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn pin(mut value: __m256i) -> __m256i {
+    // SAFETY: the assembly is only a comment.
+    unsafe { asm!("/* {} */", inout(ymm_reg) value, options(nomem, nostack, preserves_flags)) };
+    value
 }
 
 impl Cpu for Avx2 {}

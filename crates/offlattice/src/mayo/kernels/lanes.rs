@@ -32,5 +32,5 @@ pub(crate) fn tail_mask(len: usize) -> &'static [u8] {
     #[repr(C, align(64))]
     struct Masks([[u8; MAX_LANES / 2]; 5]);
     static MASKS: Masks = Masks([[0; 32], [0; 32], [0; 32], [0xff; 32], [0xff; 32]]);
-    &MASKS.0.as_flattened()[3 * MAX_LANES / 2 - len..]
+    &MASKS.0.as_flattened()[3 * MAX_LANES / 2 - len.min(MAX_LANES)..]
 }

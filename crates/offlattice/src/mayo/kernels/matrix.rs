@@ -1,5 +1,5 @@
 //! The matrices that kernels read. The constructors check that all rows lie within the bytes, and
-//! the raw pointers of the AVX2 kernel rely on that.
+//! the raw pointers of the AVX2 and NEON kernels rely on that.
 
 /// How rows of packed elements lie in memory. All but `count` are in bytes.
 #[derive(Clone, Copy)]

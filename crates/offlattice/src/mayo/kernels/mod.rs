@@ -20,7 +20,7 @@ use core::ops::Range;
 
 use bytemuck::Pod;
 
-pub(super) use entries::{add, add_entries, copy_entries};
+pub(crate) use entries::{add, add_entries, copy_entries};
 pub(crate) use matrix::{Matrix, Rows, Transposed};
 pub(crate) use scalars::Scalars;
 pub(super) use scalars::Tables;
@@ -97,10 +97,16 @@ pub(crate) trait Kernels: Copy + Shared {
         triangle: &Self::Arranged,
     ) -> &'a mut [u8];
 
+    /// The room that [`Kernels::solve`] needs for columns of `entry_len` bytes.
+    fn solver_len(unknowns: usize, entry_len: usize) -> usize {
+        (unknowns + 1).next_multiple_of(2) * portable::column_len(entry_len).max(MAX_COLUMNS / 2)
+    }
+
     /// Solves Ax = y, given the columns of A and then y, with one element of `x` in each byte.
     ///
     /// An unknown whose column depends on those before it is zero. Returns 1 if the rows of A are
-    /// independent, and otherwise 0, with no meaning in `x`. `scratch` is [`solver_len`] zeros.
+    /// independent, and otherwise 0, with no meaning in `x`. `scratch` is
+    /// [`Kernels::solver_len`] zeros.
     fn solve(self, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {
         portable::solve(x, columns, scratch)
     }
@@ -109,11 +115,6 @@ pub(crate) trait Kernels: Copy + Shared {
 /// Whether the set has rows that would not fill a register, so that only portable kernels take it.
 pub(super) fn is_toy(params: &Params) -> bool {
     params.entry_len() < WORD || params.v() < WORD
-}
-
-/// The room that [`Kernels::solve`] needs for columns of `entry_len` bytes.
-pub(super) fn solver_len(unknowns: usize, entry_len: usize) -> usize {
-    (unknowns + 1).next_multiple_of(2) * portable::column_len(entry_len).max(MAX_COLUMNS / 2)
 }
 
 /// The room that [`keystream`] needs for `len` bytes.

@@ -122,20 +122,20 @@ impl<'a, K: Kernels> Tables<'a, K> {
     }
 }
 
-/// Writes an element of `first` and one of `second` into every `step`th byte of `pairs`.
+/// Writes an element of `first` and one of `second` into every `step`th byte of `pairs`, which
+/// goes on for a step more.
 fn join(pairs: &mut [u8], step: usize, first: &[u8], second: &[u8]) {
     let (first, first_rest) = first.as_chunks();
     let (second, second_rest) = second.as_chunks();
-    let mut at = 0;
-    for (&first, &second) in first.iter().zip(second) {
+    let (whole, rest) = pairs.split_at_mut(8 * step * first.len());
+    let eights = whole.chunks_exact_mut(8 * step);
+    for (places, (&first, &second)) in eights.zip(first.iter().zip(second)) {
         let eight = u64::from_le_bytes(first) | u64::from_le_bytes(second) << 4;
-        for byte in eight.to_le_bytes() {
-            pairs[at] = byte;
-            at += step;
+        for (i, byte) in eight.to_le_bytes().into_iter().enumerate() {
+            places[i * step] = byte;
         }
     }
-    for (first, second) in first_rest.iter().zip(second_rest) {
-        pairs[at] = first | second << 4;
-        at += step;
+    for (i, (first, second)) in first_rest.iter().zip(second_rest).enumerate() {
+        rest[i * step] = first | second << 4;
     }
 }

@@ -8,9 +8,7 @@ use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use proptest::collection::vec as vec_of;
 use proptest::prelude::*;
 
-use super::{
-    Kernels, Matrix, Rows, Scalars, Tables, WORD, add, keystream, keystream_room, solver_len,
-};
+use super::{Kernels, Matrix, Rows, Scalars, Tables, WORD, add, keystream, keystream_room};
 use crate::arch::{Backend, Cpu, Job, Portable};
 use crate::mayo::scratch::Scratch;
 
@@ -201,7 +199,10 @@ impl Check for System<'_> {
     fn run<K: Kernels>(&self, kernels: K, name: &str) {
         let Self(columns, solution) = self;
         let (unknowns, entry_len) = (columns.len() - 1, columns[0].len());
-        let (mut x, mut scratch) = (vec![0; unknowns], vec![0; solver_len(unknowns, entry_len)]);
+        let (mut x, mut scratch) = (
+            vec![0; unknowns],
+            vec![0; K::solver_len(unknowns, entry_len)],
+        );
         let bytes = columns.concat();
         let solved = kernels.solve(
             &mut x,
@@ -270,7 +271,7 @@ proptest! {
     /// Random systems hardly ever have a late pivot or several dependent columns, so plant them.
     #[test]
     fn degenerate_systems(
-        seed: u64, entry_len in 24..=84usize, spare in 0..=16usize,
+        seed: u64, entry_len in prop_oneof![9 => 24..=84usize, 1 => Just(128)], spare in 0..=16usize,
         copies in vec_of((0..160usize, 0..160usize), 0..12), hollow in 0..71usize, equal_rows in 0..8u8,
     ) {
         let unknowns = 2 * entry_len + spare;
@@ -286,6 +287,6 @@ proptest! {
             columns.iter_mut().for_each(|column| column[3] = column[entry_len - 1]);
         }
 
-        on_back_ends(entry_len < WORD, &System(&columns, solve_slowly(&columns)));
+        on_back_ends_and_twins(entry_len < WORD, &System(&columns, solve_slowly(&columns)));
     }
 }

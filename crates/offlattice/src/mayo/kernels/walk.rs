@@ -3,6 +3,7 @@
 use super::lanes::{Lanes, MAX_LANES, tail_mask};
 use super::strips::strips;
 use super::{Rows, Transposed, WORD};
+use crate::arch::Ladder;
 
 /// Which bytes of which rows a walk reads.
 #[derive(Clone, Copy)]
@@ -12,17 +13,18 @@ pub(super) struct Span {
     pub(super) overlap: usize,
     /// The rows that are not all zero here.
     pub(super) rows: usize,
-    /// The first of those that have no leading zeros here, or some of them.
-    pub(super) whole_rows: usize,
 }
 
 impl Span {
-    /// Adds `product` to this strip of a row of sums.
+    /// Ones in the bytes that no strip before has had.
     #[inline(always)]
-    pub(super) fn add<L: Lanes>(self, lanes: L, row: &mut [u8], mut product: L::Vector) {
-        if self.overlap > 0 {
-            product = product & lanes.load(tail_mask(self.overlap));
-        }
+    pub(super) fn own_bytes<L: Lanes>(self, lanes: L) -> L::Vector {
+        lanes.load(tail_mask(self.overlap))
+    }
+
+    /// Adds `product`, which is zero outside the [`Span::own_bytes`], to this strip of `row`.
+    #[inline(always)]
+    pub(super) fn add<L: Lanes>(self, lanes: L, row: &mut [u8], product: L::Vector) {
         let sum = &mut row[self.at..][..L::LEN];
         lanes.store(sum, lanes.load(sum) ^ product);
     }
@@ -30,146 +32,159 @@ impl Span {
 
 /// The way down one strip.
 pub(super) trait Walk<L: Lanes> {
-    /// The next row, which is one of the [`Span::whole_rows`].
-    fn next_whole(&mut self, lanes: L) -> L::Vector;
+    /// Where a row lies. It is loaded apart, so that it takes no register until it is needed.
+    type Place: Copy;
+
+    /// How many more rows surely have no leading zeros here.
+    fn whole_rows(&self) -> usize;
+
+    /// The next `N` rows, which are whole.
+    fn places<const N: usize>(&mut self) -> [Self::Place; N];
+
+    fn load(&self, lanes: L, place: Self::Place) -> L::Vector;
 
     /// The next row of any kind, or zeros after the last.
-    fn next(&mut self, lanes: L) -> L::Vector;
+    #[inline(always)]
+    fn next(&mut self, lanes: L) -> L::Vector {
+        if self.whole_rows() == 0 {
+            return lanes.load(tail_mask(L::LEN));
+        }
+        let [place] = self.places();
+        self.load(lanes, place)
+    }
 }
 
 pub(super) struct DownRows<'a> {
-    /// From the strip's place in the first row on.
-    bytes: &'a [u8],
-    start: usize,
-    step: usize,
+    ladder: Ladder<'a>,
+    /// How many of the last rows may start inside the strip.
+    ragged_rows: usize,
+    /// The leading zeros that the last row has in the strip.
+    last_zeros: usize,
     indent: usize,
-    row: usize,
-    span: Span,
 }
 
-/// A walk down each strip of `rows`.
+/// Passes `visit` a walk down each strip of `rows`.
 #[inline(always)]
-pub(super) fn down_rows<L: Lanes>(rows: Rows<'_>) -> impl Iterator<Item = (Span, DownRows<'_>)> {
+pub(super) fn down_rows<'a, L: Lanes>(rows: Rows<'a>, mut visit: impl FnMut(Span, DownRows<'a>)) {
     let shape = rows.shape();
-    strips(shape, L::LEN).map(move |strip| {
-        let starts_inside = if strip.zeros > strip.at {
-            L::LEN / WORD
-        } else {
-            0
-        };
+    for strip in strips(shape, L::LEN) {
         let span = Span {
             at: strip.at,
             overlap: strip.overlap,
             rows: strip.bottom + 1,
-            whole_rows: strip.bottom + 1 - starts_inside,
         };
+        let bytes = &rows.bytes()[strip.at..];
+        let last_zeros = strip.zeros.saturating_sub(strip.at);
         let walk = DownRows {
-            bytes: &rows.bytes()[strip.at..],
-            start: 0,
-            step: shape.stride,
+            ladder: Ladder::new(bytes, span.rows, L::LEN, shape.stride, shape.indent),
+            ragged_rows: usize::from(last_zeros > 0) + usize::from(last_zeros > shape.indent),
+            last_zeros,
             indent: shape.indent,
-            row: 0,
-            span,
         };
-        (span, walk)
-    })
+        visit(span, walk);
+    }
 }
 
-impl<L: Lanes> Walk<L> for DownRows<'_> {
+impl<'a, L: Lanes> Walk<L> for DownRows<'a> {
+    type Place = &'a [u8];
+
     #[inline(always)]
-    fn next_whole(&mut self, lanes: L) -> L::Vector {
-        let word = lanes.load(&self.bytes[self.start..]);
-        self.start += self.step;
-        self.step = self.step.wrapping_sub(self.indent);
-        self.row += 1;
-        word
+    fn whole_rows(&self) -> usize {
+        self.ladder.rungs_left().saturating_sub(self.ragged_rows)
+    }
+
+    #[inline(always)]
+    fn places<const N: usize>(&mut self) -> [&'a [u8]; N] {
+        self.ladder.take()
+    }
+
+    #[inline(always)]
+    fn load(&self, lanes: L, place: &[u8]) -> L::Vector {
+        lanes.load(place)
     }
 
     #[inline(always)]
     fn next(&mut self, lanes: L) -> L::Vector {
-        if self.row == self.span.rows {
+        if self.ladder.rungs_left() == 0 {
             return lanes.load(tail_mask(L::LEN));
         }
-        let zeros = (self.row * self.indent).saturating_sub(self.span.at);
-        self.next_whole(lanes) & lanes.load(tail_mask(zeros))
+        let [place] = self.ladder.take();
+        let rows_below = self.ladder.rungs_left();
+        let zeros = self.last_zeros.saturating_sub(rows_below * self.indent);
+        lanes.load(place) & lanes.load(tail_mask(zeros))
     }
 }
 
 /// A row of a transpose is a column of entries. Its word in a strip is the end of one entry, and
 /// then pieces of those below it.
-pub(super) struct DownTransposed<'a> {
-    /// For each piece, the bytes from its word of the first row on, and the mask of where it and
-    /// the later pieces lie. Spare pieces have an empty mask.
-    pieces: [(&'a [u8], &'a [u8]); 1 + MAX_LANES / WORD],
-    addend: Option<&'a [u8]>,
-    entry_len: usize,
-    width: usize,
-    row: usize,
-    rows: usize,
+pub(super) struct DownTransposed<'a, L: Lanes> {
+    /// A rung reaches from the word of a row's first piece to that of its last.
+    ladder: Ladder<'a>,
+    /// For each later piece, where in the rung its word starts, and the mask of where it and the
+    /// pieces after it lie. Spare pieces have an empty mask.
+    later_pieces: [(usize, L::Vector); MAX_LANES / WORD],
+    /// Without an addend, every rung is the same zeros.
+    addend: Ladder<'a>,
 }
 
-/// A walk down each strip of `matrix`, whose entries are no narrower than a [`WORD`].
+/// Passes `visit` a walk down each strip of `matrix`, whose entries are no narrower than a [`WORD`].
 #[inline(always)]
-pub(super) fn down_transposed<L: Lanes>(
-    matrix: Transposed<'_>,
-) -> impl Iterator<Item = (Span, DownTransposed<'_>)> {
+pub(super) fn down_transposed<'a, L: Lanes>(
+    lanes: L,
+    matrix: Transposed<'a>,
+    mut visit: impl FnMut(Span, DownTransposed<'a, L>),
+) {
     let ([rows, width], entry_len) = (matrix.size(), matrix.entry_len);
-    let (bytes, stride) = (matrix.rows.bytes(), matrix.rows.shape().stride);
-    (0..width).step_by(L::LEN).map(move |start| {
+    let to_next_piece = matrix.rows.shape().stride - entry_len;
+    for start in (0..width).step_by(L::LEN) {
         let at = start.min(width - L::LEN);
-        let first_entry = at / entry_len;
-        let pieces = core::array::from_fn(|piece| {
-            let begin = ((first_entry + piece) * entry_len)
-                .saturating_sub(at)
-                .min(L::LEN);
-            let entry = if begin < L::LEN {
-                first_entry + piece
-            } else {
-                first_entry
-            };
-            (
-                &bytes[entry * (stride - entry_len) + at..],
-                tail_mask(begin),
-            )
-        });
         let span = Span {
             at,
             overlap: start - at,
             rows,
-            whole_rows: rows,
         };
+        let mut later_pieces = [(0, lanes.load(tail_mask(L::LEN))); MAX_LANES / WORD];
+        let (mut begin, mut offset) = (entry_len - at % entry_len, 0);
+        for piece in &mut later_pieces[..L::LEN / WORD] {
+            if begin < L::LEN {
+                offset += to_next_piece;
+                *piece = (offset, lanes.load(tail_mask(begin)));
+            }
+            begin += entry_len;
+        }
+        let bytes = &matrix.rows.bytes()[at / entry_len * to_next_piece + at..];
         let walk = DownTransposed {
-            pieces,
-            addend: matrix.addend.map(|addend| &addend[at..]),
-            entry_len,
-            width,
-            row: 0,
-            rows,
+            ladder: Ladder::new(bytes, rows, offset + L::LEN, entry_len, 0),
+            later_pieces,
+            addend: match matrix.addend {
+                Some(addend) => Ladder::new(&addend[at..], rows, L::LEN, width, 0),
+                None => Ladder::new(tail_mask(L::LEN), rows, L::LEN, 0, 0),
+            },
         };
-        (span, walk)
-    })
+        visit(span, walk);
+    }
 }
 
-impl<L: Lanes> Walk<L> for DownTransposed<'_> {
+impl<'a, L: Lanes> Walk<L> for DownTransposed<'a, L> {
+    type Place = [&'a [u8]; 2];
+
     #[inline(always)]
-    fn next_whole(&mut self, lanes: L) -> L::Vector {
-        let start = self.row * self.entry_len;
-        let mut word = lanes.load(&self.pieces[0].0[start..]);
-        for (bytes, mask) in &self.pieces[1..1 + L::LEN / WORD] {
-            word = word ^ (word ^ lanes.load(&bytes[start..])) & lanes.load(mask);
-        }
-        if let Some(addend) = self.addend {
-            word = word ^ lanes.load(&addend[self.row * self.width..]);
-        }
-        self.row += 1;
-        word
+    fn whole_rows(&self) -> usize {
+        self.ladder.rungs_left()
     }
 
     #[inline(always)]
-    fn next(&mut self, lanes: L) -> L::Vector {
-        if self.row == self.rows {
-            return lanes.load(tail_mask(L::LEN));
+    fn places<const N: usize>(&mut self) -> [Self::Place; N] {
+        let (rungs, addends) = (self.ladder.take::<N>(), self.addend.take::<N>());
+        core::array::from_fn(|row| [rungs[row], addends[row]])
+    }
+
+    #[inline(always)]
+    fn load(&self, lanes: L, [rung, addend]: Self::Place) -> L::Vector {
+        let mut word = lanes.load(rung);
+        for &(offset, mask) in &self.later_pieces[..L::LEN / WORD] {
+            word = word ^ (word ^ lanes.load(&rung[offset..])) & mask;
         }
-        self.next_whole(lanes)
+        word ^ lanes.load(addend)
     }
 }

@@ -12,7 +12,7 @@ use crate::mayo::kernels::vector::{Lanes, Shifts, Shuffles};
 
 /// Two registers, which are the halves of a word.
 #[derive(Clone, Copy)]
-pub(crate) struct Pair([uint8x16_t; 2]);
+pub(crate) struct Pair(pub(super) [uint8x16_t; 2]);
 
 /// Instructions that touch no memory.
 macro_rules! neon {
@@ -37,9 +37,9 @@ impl Pair {
         Self([half; 2])
     }
 
-    /// Stops the compiler from regrouping a sum, which would take more registers than there are.
+    /// The same value, of which the compiler then knows nothing.
     #[inline(always)]
-    pub(super) fn in_order(self) -> Self {
+    fn opaque(self) -> Self {
         let Self([mut low, mut high]) = self;
         // SAFETY: the assembly is only a comment.
         unsafe {
@@ -153,13 +153,13 @@ impl Shuffles for Neon {
     #[inline(always)]
     fn select(self, signs: Pair, if_set: Pair, if_clear: Pair) -> Pair {
         // A compiler that saw one sign in every byte could branch on it.
-        let mask = each_half!(|signs| vcltzq_s8(vreinterpretq_s8_u8(signs))).in_order();
+        let mask = each_half!(|signs| vcltzq_s8(vreinterpretq_s8_u8(signs))).opaque();
         each_half!(|mask, if_set, if_clear| vbslq_u8(mask, if_set, if_clear))
     }
 
     #[inline(always)]
     fn least(self, Pair([low, high]): Pair) -> Pair {
-        self.splat(neon!(vminvq_u8(vminq_u8(low, high)))).in_order()
+        self.splat(neon!(vminvq_u8(vminq_u8(low, high)))).opaque()
     }
 
     #[inline(always)]

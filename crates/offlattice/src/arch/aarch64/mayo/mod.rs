@@ -3,19 +3,18 @@
 
 mod aes;
 mod lanes;
+mod walk;
 
 use core::mem::MaybeUninit;
 
 use super::Neon;
-use crate::mayo::kernels::vector::multiply::{self, Multiplier, Prepared};
+use crate::arch::shuffled::{self, Operand, Strips};
 use crate::mayo::kernels::vector::tables::{Table, tabulate};
-use crate::mayo::kernels::vector::{self, Shifts, Shuffles};
-use crate::mayo::kernels::{Batch, Kernels, Matrix, Rows, Scalars};
-use lanes::Pair;
+use crate::mayo::kernels::{Batch, Kernels, Matrix, Rows, Scalars, vector};
 
 impl Kernels for Neon {
     type Table = Table;
-    type Arranged = Prepared<Self>;
+    type Arranged = Strips;
 
     /// The whole program is compiled for NEON, but each kernel is best left a function of its own.
     #[inline(never)]
@@ -37,8 +36,8 @@ impl Kernels for Neon {
         tabulate(self, tables, pairs);
     }
 
-    fn arrange(self, triangle: Rows<'_>) -> Prepared<Self> {
-        Prepared::new(self, triangle)
+    fn arrange(self, triangle: Rows<'_>) -> Strips {
+        Strips::new(triangle)
     }
 
     fn multiply_add(
@@ -48,7 +47,17 @@ impl Kernels for Neon {
         scalars: Scalars<'_, Table>,
         matrix: Matrix<'_>,
     ) {
-        multiply::add(self, sums, stride, scalars, matrix);
+        shuffled::add(self, sums, stride, scalars, Operand::Matrix(matrix));
+    }
+
+    fn multiply<'a>(
+        self,
+        room: &'a mut [MaybeUninit<u8>],
+        stride: usize,
+        scalars: Scalars<'_, Table>,
+        rows: Rows<'_>,
+    ) -> &'a mut [u8] {
+        shuffled::write(self, room, stride, scalars, Operand::Matrix(rows.into()))
     }
 
     fn multiply_arranged<'a>(
@@ -56,37 +65,13 @@ impl Kernels for Neon {
         room: &'a mut [MaybeUninit<u8>],
         stride: usize,
         scalars: Scalars<'_, Table>,
-        triangle: &Prepared<Self>,
+        triangle: &Strips,
     ) -> &'a mut [u8] {
-        triangle.multiply(self, room, stride, scalars)
+        shuffled::write(self, room, stride, scalars, Operand::Strips(triangle))
     }
 
     #[inline(never)]
     fn solve(self, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {
         vector::solve(self, x, columns, scratch)
-    }
-}
-
-impl Multiplier for Neon {
-    #[inline(always)]
-    fn prepare_rows(self, rows: [Pair; 2]) -> [Pair; 2] {
-        rows
-    }
-
-    #[inline(always)]
-    fn add_products<const PAIRS: usize>(
-        self,
-        sums: &mut [[Pair; 2]; PAIRS],
-        rows: [Pair; 2],
-        tables: [&[Table]; 2],
-    ) {
-        for (row, tables) in rows.into_iter().zip(tables) {
-            let [low, high] = self.nibbles(row);
-            for (sums, table) in sums.iter_mut().zip(tables) {
-                let table = self.table(table);
-                sums[0] = (sums[0] ^ self.shuffle(table, low)).in_order();
-                sums[1] = (sums[1] ^ self.shuffle(table, high)).in_order();
-            }
-        }
     }
 }

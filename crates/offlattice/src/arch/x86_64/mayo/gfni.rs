@@ -1,4 +1,4 @@
-//! MAYO's kernels for GFNI, on registers of 256 and of 512 bits. Both use the solver of AVX2.
+//! MAYO's kernels for GFNI, on registers of 256 and of 512 bits.
 
 use core::arch::x86_64::*;
 use core::mem::MaybeUninit;
@@ -6,8 +6,9 @@ use core::ops::{BitAnd, BitOr, BitXor};
 
 use super::aes;
 use super::lanes::{Ymm, operators};
-use crate::arch::x86_64::{Avx2Gfni, Avx512Gfni, HasAvx2};
+use crate::arch::x86_64::{Avx2Gfni, Avx512Gfni, HasAvx2, pin};
 use crate::mayo::kernels::vector::affine::{self, Affine, Block};
+use crate::mayo::kernels::vector::byte_field::{self, ByteField};
 use crate::mayo::kernels::vector::multiply::{self, Prepared};
 use crate::mayo::kernels::vector::{Lanes, Shifts};
 use crate::mayo::kernels::{Batch, Kernels, Matrix, Rows, Scalars, WORD};
@@ -45,15 +46,11 @@ macro_rules! kernels_of_any_width {
         ) -> &'a mut [u8] {
             triangle.multiply(self, room, stride, scalars)
         }
-
-        fn solve(self, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {
-            self.avx2().solve(x, columns, scratch)
-        }
     };
 }
 
 impl Kernels for Avx2Gfni {
-    kernels_of_any_width!("avx2,gfni");
+    kernels_of_any_width!("avx2,bmi1,bmi2,gfni");
 
     fn counter_mode(
         self,
@@ -74,10 +71,14 @@ impl Kernels for Avx2Gfni {
     ) {
         multiply::add(self, sums, stride, scalars, matrix);
     }
+
+    fn solve(self, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {
+        self.avx2().solve(x, columns, scratch)
+    }
 }
 
 impl Kernels for Avx512Gfni {
-    kernels_of_any_width!("avx512f,avx512bw,avx512vl,gfni");
+    kernels_of_any_width!("avx512f,avx512bw,avx512vl,avx512vbmi,bmi1,bmi2,gfni,popcnt");
 
     fn counter_mode(
         self,
@@ -97,6 +98,14 @@ impl Kernels for Avx512Gfni {
         matrix: Matrix<'_>,
     ) {
         affine::add_at_either_width(self, self.avx2_gfni(), sums, stride, scalars, matrix);
+    }
+
+    fn solver_len(unknowns: usize, entry_len: usize) -> usize {
+        byte_field::solver_len(unknowns, entry_len)
+    }
+
+    fn solve(self, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {
+        byte_field::solve(self, x, columns, scratch)
     }
 }
 
@@ -133,6 +142,12 @@ impl Shifts for Avx2Gfni {
 }
 
 impl Affine for Avx2Gfni {
+    #[inline(always)]
+    fn in_order(self, sum: Ymm) -> Ymm {
+        // SAFETY: the token proves AVX2.
+        Ymm(unsafe { pin(sum.0) })
+    }
+
     #[inline(always)]
     fn splat_block(self, block: Block) -> Ymm {
         // SAFETY: the token proves AVX2.
@@ -192,6 +207,22 @@ impl Shifts for Avx512Gfni {
     fn shift_right(self, vector: Zmm, bits: u8) -> Zmm {
         avx512!(_mm512_srl_epi16(vector.0, _mm_cvtsi32_si128(bits.into())))
     }
+
+    #[inline(always)]
+    fn transpose_nibbles(self, [first, second]: [Zmm; 2]) -> [Zmm; 2] {
+        /// The table of `a` where `c` is set, and `b` elsewhere.
+        const SELECT: i32 = 0xe4;
+        let (raised, lowered) = (self.shift_left(second, 4), self.shift_right(first, 4));
+        let low_halves = self.splat(15).0;
+        [
+            avx512!(_mm512_ternarylogic_epi64::<SELECT>(
+                first.0, raised.0, low_halves
+            )),
+            avx512!(_mm512_ternarylogic_epi64::<SELECT>(
+                lowered.0, second.0, low_halves
+            )),
+        ]
+    }
 }
 
 impl Affine for Avx512Gfni {
@@ -206,10 +237,42 @@ impl Affine for Avx512Gfni {
     }
 }
 
+impl ByteField for Avx512Gfni {
+    #[inline(always)]
+    fn byte_products(self, a: Zmm, b: Zmm) -> Zmm {
+        avx512!(_mm512_gf2p8mul_epi8(a.0, b.0))
+    }
+
+    #[inline(always)]
+    fn byte_inverses(self, bytes: Zmm) -> Zmm {
+        let identity = self.splat_block(affine::IDENTITY);
+        avx512!(_mm512_gf2p8affineinv_epi64_epi8::<0>(bytes.0, identity.0))
+    }
+
+    #[inline(always)]
+    fn pick<const WORDS: usize>(self, words: [Zmm; WORDS], index: Zmm) -> Zmm {
+        match words[..] {
+            [low, high] => avx512!(_mm512_permutex2var_epi8(low.0, index.0, high.0)),
+            _ => avx512!(_mm512_permutexvar_epi8(index.0, words[0].0)),
+        }
+    }
+
+    #[inline(always)]
+    fn nonzero_bytes(self, bytes: Zmm) -> u64 {
+        // SAFETY: the token proves AVX-512 BW.
+        unsafe { _mm512_test_epi8_mask(bytes.0, bytes.0) }
+    }
+
+    #[inline(always)]
+    fn chosen_bytes(self, bytes: Zmm, chosen: u64) -> Zmm {
+        avx512!(_mm512_maskz_mov_epi8(chosen, bytes.0))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::mayo::kernels::vector::twin::{Twin, outcomes};
+    use crate::mayo::kernels::vector::twin::{Twin, field_outcomes, outcomes};
 
     #[test]
     fn each_instruction_that_this_processor_has_matches_its_twin() {
@@ -218,6 +281,7 @@ mod tests {
         }
         if let Some(cpu) = Avx512Gfni::detect() {
             assert_eq!(outcomes(cpu), outcomes(Twin::<8>));
+            assert_eq!(field_outcomes(cpu), field_outcomes(Twin::<8>));
         }
         assert!(outcomes(Twin::<8>).starts_with(&outcomes(Twin::<4>)));
     }

@@ -4,15 +4,14 @@
 mod aes;
 mod gfni;
 mod lanes;
-mod multiply;
 mod walk;
 
 use core::mem::MaybeUninit;
 
 use super::Avx2;
+use crate::arch::shuffled::{self, Operand, Strips};
 use crate::mayo::kernels::vector::tables::{Table, tabulate};
 use crate::mayo::kernels::{Batch, Kernels, Matrix, Rows, Scalars, vector};
-use multiply::{Operand, Strips};
 
 impl Kernels for Avx2 {
     type Table = Table;
@@ -56,7 +55,7 @@ impl Kernels for Avx2 {
         scalars: Scalars<'_, Table>,
         matrix: Matrix<'_>,
     ) {
-        multiply::add(self, sums, stride, scalars, Operand::Matrix(matrix));
+        shuffled::add(self, sums, stride, scalars, Operand::Matrix(matrix));
     }
 
     fn multiply<'a>(
@@ -66,7 +65,7 @@ impl Kernels for Avx2 {
         scalars: Scalars<'_, Table>,
         rows: Rows<'_>,
     ) -> &'a mut [u8] {
-        multiply::write(self, room, stride, scalars, Operand::Matrix(rows.into()))
+        shuffled::write(self, room, stride, scalars, Operand::Matrix(rows.into()))
     }
 
     fn multiply_arranged<'a>(
@@ -76,7 +75,7 @@ impl Kernels for Avx2 {
         scalars: Scalars<'_, Table>,
         triangle: &Strips,
     ) -> &'a mut [u8] {
-        multiply::write(self, room, stride, scalars, Operand::Strips(triangle))
+        shuffled::write(self, room, stride, scalars, Operand::Strips(triangle))
     }
 
     fn solve(self, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {

@@ -8,55 +8,30 @@
 use core::arch::asm;
 use core::arch::x86_64::*;
 
-use super::lanes::Ymm;
+use crate::arch::shuffled::{PLAIN, SumStrip, Sums, Walk};
 use crate::arch::x86_64::Avx2;
-use crate::mayo::kernels::vector::tables::Table;
-use crate::mayo::kernels::vector::{Shifts, Shuffles};
 
-/// A pair of vectors takes two registers for its sums.
-pub(super) const MAX_PAIRS: usize = 6;
+impl SumStrip for Avx2 {
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        // SAFETY: the token proves AVX2. A prefetch is only a hint, and any address will do.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+    }
 
-/// For each pair of vectors, the sum of its products with low nibbles and that with high nibbles.
-pub(super) type Sums = [[__m256i; 2]; MAX_PAIRS];
-
-/// A row's word is at `data`.
-pub(super) const PLAIN: u8 = 0;
-/// The bytes that `mask` marks come from `other` instead.
-pub(super) const JOINED: u8 = 1;
-/// The same, and the word at `addend` is added.
-pub(super) const JOINED_PLUS: u8 = 2;
-
-/// The way down a strip. The mode says which of the pointers count.
-#[derive(Clone, Copy)]
-pub(super) struct Walk {
-    pub(super) rows: usize,
-    pub(super) data: *const u8,
-    /// The distance to the next row. Unless words are joined, it shrinks by `indent` each time.
-    pub(super) step: usize,
-    pub(super) indent: usize,
-    pub(super) other: *const u8,
-    pub(super) mask: *const u8,
-    pub(super) addend: *const u8,
-    pub(super) addend_step: usize,
-    /// The first table of the first row.
-    pub(super) tables: *const Table,
-    /// The bytes from one row's tables to the next.
-    pub(super) table_step: usize,
+    #[inline(always)]
+    unsafe fn add_rows<const MODE: u8, const PAIRS: usize>(
+        self,
+        sums: &mut Sums<Self>,
+        walk: Walk,
+    ) {
+        // SAFETY: the token proves AVX2, and the caller vouches for the walk.
+        unsafe { add_rows::<MODE, PAIRS>(sums, walk) }
+    }
 }
 
-/// Sums the products of the rows of `walk`, and of `last` as the row after them.
-///
-/// # Safety
-///
-/// For each of its rows the walk must reach 32 readable bytes through every pointer of its mode.
-/// For each of them and for one more, it must reach `PAIRS` readable tables.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) unsafe fn sum_strip<const MODE: u8, const PAIRS: usize>(
-    cpu: Avx2,
-    walk: Walk,
-    last: Ymm,
-) -> Sums {
+unsafe fn add_rows<const MODE: u8, const PAIRS: usize>(sums: &mut Sums<Avx2>, walk: Walk) {
     /// The nibble mask, and the factor whose high product is a shift down by four bits.
     #[repr(align(64))]
     struct Constants(#[expect(dead_code, reason = "read by the assembly")] [[u16; 16]; 2]);
@@ -109,13 +84,6 @@ pub(super) unsafe fn sum_strip<const MODE: u8, const PAIRS: usize>(
     // The offset of a row's tables counts up to zero, where those of the last row are.
     let span = walk.rows * walk.table_step;
     let end = walk.tables.wrapping_byte_add(span);
-    let mut sums = [[_mm256_setzero_si256(); 2]; MAX_PAIRS];
-    let [low, high] = cpu.nibbles(last);
-    for (pair, sums) in sums[..PAIRS].iter_mut().enumerate() {
-        // SAFETY: the caller vouches for the tables of the row after the walk.
-        let table = cpu.table(unsafe { &*end.add(pair) });
-        *sums = [cpu.shuffle(table, low).0, cpu.shuffle(table, high).0];
-    }
     // SAFETY: the loop reads what the caller vouches for and `CONSTANTS`, and writes no memory.
     unsafe {
         asm!(
@@ -175,15 +143,14 @@ pub(super) unsafe fn sum_strip<const MODE: u8, const PAIRS: usize>(
             addend = inout(reg) walk.addend => _,
             addend_step = in(reg) walk.addend_step,
             mask = in(reg) walk.mask,
-            inout("ymm0") sums[0][0], inout("ymm1") sums[0][1],
-            inout("ymm2") sums[1][0], inout("ymm3") sums[1][1],
-            inout("ymm4") sums[2][0], inout("ymm5") sums[2][1],
-            inout("ymm6") sums[3][0], inout("ymm7") sums[3][1],
-            inout("ymm8") sums[4][0], inout("ymm9") sums[4][1],
-            inout("ymm10") sums[5][0], inout("ymm11") sums[5][1],
+            inout("ymm0") sums[0][0].0, inout("ymm1") sums[0][1].0,
+            inout("ymm2") sums[1][0].0, inout("ymm3") sums[1][1].0,
+            inout("ymm4") sums[2][0].0, inout("ymm5") sums[2][1].0,
+            inout("ymm6") sums[3][0].0, inout("ymm7") sums[3][1].0,
+            inout("ymm8") sums[4][0].0, inout("ymm9") sums[4][1].0,
+            inout("ymm10") sums[5][0].0, inout("ymm11") sums[5][1].0,
             out("ymm12") _, out("ymm13") _, out("ymm14") _, out("ymm15") _,
             options(nostack, readonly),
         );
     }
-    sums
 }

@@ -3,13 +3,14 @@
 //! Code elsewhere gets hold of the type [`Ymm`] only from a token that proves that the
 //! processor has AVX2. Every SAFETY comment that says "AVX2" relies on that.
 
-use core::arch::{asm, x86_64::*};
+use core::arch::x86_64::*;
 use core::mem::{MaybeUninit, transmute};
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable, cast, cast_slice};
 
 use crate::arch::subsets::subsets;
+use crate::arch::x86_64::pin;
 use crate::mceliece::kernels::tiles::{Block, Tile};
 use crate::mceliece::kernels::{Vector, lane_starts};
 
@@ -74,16 +75,7 @@ impl Vector for Ymm {
 
     #[inline(always)]
     fn pin(self) -> Self {
-        #[inline]
-        #[target_feature(enable = "avx2")]
-        fn in_register(mut value: __m256i) -> __m256i {
-            // SAFETY: the assembly is only a comment.
-            unsafe {
-                asm!("/* {} */", inout(ymm_reg) value, options(nomem, nostack, preserves_flags))
-            };
-            value
-        }
-        Self(avx2!(in_register(self.0)))
+        Self(avx2!(pin(self.0)))
     }
 
     #[inline(always)]

@@ -58,11 +58,10 @@ pub(super) fn multiply_add_vartime(
     };
     match matrix {
         Matrix::Rows(rows) => {
-            down_rows::<Portable>(rows).for_each(|(span, walk)| product.add_strip(span, walk));
+            down_rows::<Portable>(rows, |span, walk| product.add_strip(span, walk));
         }
         Matrix::Transposed(matrix) => {
-            down_transposed::<Portable>(matrix)
-                .for_each(|(span, walk)| product.add_strip(span, walk));
+            down_transposed(Portable, matrix, |span, walk| product.add_strip(span, walk));
         }
     }
 }
@@ -103,11 +102,11 @@ impl Product<'_> {
         let blocks = (0..span.rows).step_by(4 * GROUPS);
         for (top, choices) in blocks.zip(self.choices.chunks_exact(self.vectors)) {
             let row_sums = &mut self.row_sums[..GROUPS.min((span.rows - top).div_ceil(4))];
-            for (row_sums, top) in row_sums.iter_mut().zip((top..).step_by(4)) {
+            for row_sums in &mut *row_sums {
                 for bit in 0..4 {
-                    let is_whole = top + bit < span.whole_rows;
-                    let row = if is_whole {
-                        walk.next_whole(Portable)
+                    let row = if walk.whole_rows() > 0 {
+                        let [place] = walk.places();
+                        walk.load(Portable, place)
                     } else {
                         walk.next(Portable)
                     };
@@ -119,7 +118,8 @@ impl Product<'_> {
                 }
             }
             for (sums, choices) in self.sums.chunks_mut(self.stride).zip(choices) {
-                span.add(Portable, sums, pick(row_sums, choices));
+                let product = pick(row_sums, choices) & span.own_bytes(Portable);
+                span.add(Portable, sums, product);
             }
         }
     }

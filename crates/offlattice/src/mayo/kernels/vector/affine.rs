@@ -4,7 +4,7 @@
 //! which two vectors take those rows. So each byte gives four products.
 
 use super::Shifts;
-use super::multiply::{self, Multiplier};
+use super::multiply;
 use crate::mayo::kernels::word::times_x;
 use crate::mayo::kernels::{Kernels, Matrix, Scalars};
 
@@ -12,9 +12,15 @@ use crate::mayo::kernels::{Kernels, Matrix, Scalars};
 pub(crate) type Block = u64;
 
 /// The matrix that changes nothing.
-pub(super) const IDENTITY: Block = 0x0102_0408_1020_4080;
+pub(crate) const IDENTITY: Block = 0x0102_0408_1020_4080;
 
 pub(crate) trait Affine: Kernels<Table = Block> + Shifts {
+    /// Keeps the compiler from regrouping sums, where that would take more registers than there are.
+    #[inline(always)]
+    fn in_order(self, sum: Self::Vector) -> Self::Vector {
+        sum
+    }
+
     fn splat_block(self, block: Block) -> Self::Vector;
 
     /// Bit j of each result is the parity of the byte AND byte 7 - j of the block in its place.
@@ -60,28 +66,5 @@ pub(crate) fn add_at_either_width<W: Affine>(
         multiply::add(narrow, sums, stride, scalars, matrix);
     } else {
         multiply::add(wide, sums, stride, scalars, matrix);
-    }
-}
-
-impl<A: Affine> Multiplier for A {
-    #[inline(always)]
-    fn prepare_rows(self, rows: [A::Vector; 2]) -> [A::Vector; 2] {
-        self.transpose_nibbles(rows)
-    }
-
-    #[inline(always)]
-    fn add_products<const PAIRS: usize>(
-        self,
-        sums: &mut [[A::Vector; 2]; PAIRS],
-        [low, high]: [A::Vector; 2],
-        [blocks, _]: [&[Block]; 2],
-    ) {
-        for (sums, &block) in sums.iter_mut().zip(blocks) {
-            let block = self.splat_block(block);
-            *sums = [
-                sums[0] ^ self.affine(low, block),
-                sums[1] ^ self.affine(high, block),
-            ];
-        }
     }
 }

@@ -2,6 +2,9 @@
 
 #[cfg(any(target_arch = "x86_64", test))]
 pub(crate) mod affine;
+#[cfg(any(target_arch = "x86_64", test))]
+pub(crate) mod byte_field;
+#[cfg(any(target_arch = "x86_64", test))]
 pub(crate) mod multiply;
 mod solve;
 pub(crate) mod tables;
@@ -11,7 +14,6 @@ pub(crate) mod twin;
 pub(crate) use solve::solve;
 
 pub(crate) use super::lanes::Lanes;
-#[cfg(target_arch = "x86_64")]
 pub(crate) use super::{lanes::tail_mask, matrix::Shape, strips::strips};
 
 /// What moves elements within bytes.

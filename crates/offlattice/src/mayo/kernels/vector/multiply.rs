@@ -1,75 +1,66 @@
-//! Scalar vectors times a matrix, down one strip at a time with the sums in registers.
-//!
-//! NEON and GFNI share this. AVX2 has too few registers to leave their use to the compiler.
+//! Scalar vectors times a matrix by GFNI, down one strip at a time with the sums in registers.
 
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use core::slice::ChunksExact;
 
-use super::{Lanes, Shifts};
-use crate::arch::{Buffer, zeroed};
+use super::Lanes;
+use super::affine::{Affine, Block};
+use crate::arch::{Buffer, Ladder, zeroed};
 use crate::mayo::kernels::walk::{Span, Walk, down_rows, down_transposed};
-use crate::mayo::kernels::{Kernels, Matrix, Rows, Scalars};
+use crate::mayo::kernels::{Matrix, Rows, Scalars, WORD};
 
-/// The most pairs of vectors in one pass over a matrix. Each takes two vectors for its sums.
-const MAX_PAIRS: usize = 6;
+/// For each pair of vectors, the sum of its products with low nibbles and that with high nibbles.
+/// The first vector's products are the low halves of the bytes.
+type Sums<A, const PAIRS: usize> = [[<A as Lanes>::Vector; 2]; PAIRS];
 
-/// The instructions that multiply two rows by pairs of vectors.
-pub(crate) trait Multiplier: Kernels + Shifts {
-    /// The work on two rows that does not depend on the scalars.
-    fn prepare_rows(self, rows: [Self::Vector; 2]) -> [Self::Vector; 2];
-
-    /// For each pair, adds the products with the rows' low nibbles to one sum, and those with their
-    /// high nibbles to the other. The first vector's products are the low halves of the bytes.
-    fn add_products<const PAIRS: usize>(
-        self,
-        sums: &mut [[Self::Vector; 2]; PAIRS],
-        prepared_rows: [Self::Vector; 2],
-        tables_of_rows: [&[Self::Table]; 2],
-    );
-}
-
-/// A matrix as the strips that `M` reads, with each two rows prepared.
-pub(crate) struct Prepared<M> {
+/// A matrix as the strips that `A` reads, with the nibbles of each two rows interleaved.
+pub(crate) struct Prepared<A> {
     words: Buffer,
     spans: Vec<Span>,
-    count: usize,
-    made_by: PhantomData<M>,
+    /// The number of rows, and the bytes in each.
+    size: [usize; 2],
+    made_by: PhantomData<A>,
 }
 
-impl<M: Multiplier> Prepared<M> {
-    pub(crate) fn new(cpu: M, rows: Rows<'_>) -> Self {
-        let spans: Vec<Span> = down_rows::<M>(rows).map(|(span, _)| span).collect();
+impl<A: Affine> Prepared<A> {
+    pub(crate) fn new(cpu: A, rows: Rows<'_>) -> Self {
+        let mut spans = Vec::new();
+        down_rows::<A>(rows, |span, _| spans.push(span));
         let mut words = Buffer::zeroed(spans.iter().map(Self::strip_len).sum());
+        let mut places = words.chunks_exact_mut(2 * A::LEN);
         cpu.vectorised(
             #[inline(always)]
             || {
-                let mut places = words.chunks_exact_mut(2 * M::LEN);
-                for (span, mut walk) in down_rows::<M>(rows) {
-                    for place in places.by_ref().take(span.rows.div_ceil(2)) {
-                        let [first, second] = cpu.prepare_rows([walk.next(cpu), walk.next(cpu)]);
-                        cpu.store(place, first);
-                        cpu.store(&mut place[M::LEN..], second);
-                    }
-                }
+                down_rows::<A>(
+                    rows,
+                    #[inline(always)]
+                    |span, mut walk| {
+                        for place in places.by_ref().take(span.rows.div_ceil(2)) {
+                            let [low, high] =
+                                cpu.transpose_nibbles([walk.next(cpu), walk.next(cpu)]);
+                            cpu.store(place, low);
+                            cpu.store(&mut place[A::LEN..], high);
+                        }
+                    },
+                );
             },
         );
         Self {
             words,
             spans,
-            count: rows.shape().count,
+            size: Matrix::from(rows).size(),
             made_by: PhantomData,
         }
     }
 
-    /// For [`Kernels::multiply_arranged`].
+    /// For [`Kernels::multiply_arranged`](crate::mayo::kernels::Kernels::multiply_arranged).
     pub(crate) fn multiply<'a>(
         &self,
-        cpu: M,
+        cpu: A,
         room: &'a mut [MaybeUninit<u8>],
         stride: usize,
-        scalars: Scalars<'_, M::Table>,
+        scalars: Scalars<'_, Block>,
     ) -> &'a mut [u8] {
         let sums = zeroed(room);
         add_in_passes(cpu, sums, stride, scalars, Operand::Prepared(self));
@@ -77,67 +68,74 @@ impl<M: Multiplier> Prepared<M> {
     }
 
     fn strip_len(span: &Span) -> usize {
-        span.rows.next_multiple_of(2) * M::LEN
+        span.rows.next_multiple_of(2) * A::LEN
     }
 }
 
-/// The words of a [`Prepared`] matrix that are still to be read.
-struct DownPrepared<'a>(&'a [u8]);
+/// The words of a strip of a [`Prepared`] matrix.
+struct DownPrepared<'a>(Ladder<'a>);
 
-impl<L: Lanes> Walk<L> for DownPrepared<'_> {
+impl<'a, L: Lanes> Walk<L> for DownPrepared<'a> {
+    type Place = &'a [u8];
+
     #[inline(always)]
-    fn next_whole(&mut self, lanes: L) -> L::Vector {
-        let word;
-        (word, self.0) = self.0.split_at(L::LEN);
-        lanes.load(word)
+    fn whole_rows(&self) -> usize {
+        self.0.rungs_left()
     }
 
     #[inline(always)]
-    fn next(&mut self, lanes: L) -> L::Vector {
-        self.next_whole(lanes)
+    fn places<const N: usize>(&mut self) -> [&'a [u8]; N] {
+        self.0.take()
+    }
+
+    #[inline(always)]
+    fn load(&self, lanes: L, place: &[u8]) -> L::Vector {
+        lanes.load(place)
     }
 }
 
 #[derive(Clone, Copy)]
-enum Operand<'a, M> {
+enum Operand<'a, A> {
     Matrix(Matrix<'a>),
-    Prepared(&'a Prepared<M>),
+    Prepared(&'a Prepared<A>),
 }
 
-/// For [`Kernels::multiply_add`], with a matrix that is at least one vector wide.
-pub(crate) fn add<M: Multiplier>(
-    cpu: M,
+/// For [`Kernels::multiply_add`](crate::mayo::kernels::Kernels::multiply_add), with a matrix that
+/// is at least one vector wide.
+pub(crate) fn add<A: Affine>(
+    cpu: A,
     sums: &mut [u8],
     stride: usize,
-    scalars: Scalars<'_, M::Table>,
+    scalars: Scalars<'_, Block>,
     matrix: Matrix<'_>,
 ) {
     add_in_passes(cpu, sums, stride, scalars, Operand::Matrix(matrix));
 }
 
-fn add_in_passes<M: Multiplier>(
-    cpu: M,
+fn add_in_passes<A: Affine>(
+    cpu: A,
     sums: &mut [u8],
     stride: usize,
-    scalars: Scalars<'_, M::Table>,
-    operand: Operand<'_, M>,
+    scalars: Scalars<'_, Block>,
+    operand: Operand<'_, A>,
 ) {
-    let count = match operand {
-        Operand::Matrix(matrix) => matrix.size()[0],
-        Operand::Prepared(matrix) => matrix.count,
+    let [count, width] = match operand {
+        Operand::Matrix(matrix) => matrix.size(),
+        Operand::Prepared(matrix) => matrix.size,
     };
-    let (pairs, tables) = (scalars.pairs(), scalars.tables(count));
-    let per_pass = pairs.div_ceil(pairs.div_ceil(MAX_PAIRS));
+    // A pair takes two registers, of which there are 32 if they are wide and otherwise 16.
+    let is_wide = A::LEN > WORD;
+    let (pairs, blocks) = (scalars.pairs(), scalars.tables(count));
+    let per_pass = pairs.div_ceil(pairs.div_ceil(if is_wide { 7 } else { 6 }));
     for first in (0..pairs).step_by(per_pass) {
         let pass = Pass {
             cpu,
             sums: &mut sums[2 * first * stride..],
             stride,
+            width,
             vectors: scalars.vectors() - 2 * first,
-            two_rows: tables.chunks_exact(2 * pairs),
-            tables,
+            blocks: &blocks[first..],
             pairs,
-            first,
         };
         match per_pass.min(pairs - first) {
             1 => pass.run::<1>(operand),
@@ -145,89 +143,143 @@ fn add_in_passes<M: Multiplier>(
             3 => pass.run::<3>(operand),
             4 => pass.run::<4>(operand),
             5 => pass.run::<5>(operand),
-            _ => pass.run::<MAX_PAIRS>(operand),
+            7 if is_wide => pass.run::<7>(operand),
+            _ => pass.run::<6>(operand),
         }
     }
 }
 
-/// The work of some of the `pairs` of vectors, from pair `first` on.
-struct Pass<'a, M: Multiplier> {
-    cpu: M,
-    /// The rows of the `vectors` from that pair on.
+/// The work of some of the `pairs` of vectors, from one of them on.
+struct Pass<'a, A> {
+    cpu: A,
+    /// The rows of the `vectors` from that pair on, each of `width` bytes.
     sums: &'a mut [u8],
     stride: usize,
+    width: usize,
     vectors: usize,
-    tables: &'a [M::Table],
-    /// The same tables, two rows at a time.
-    two_rows: ChunksExact<'a, M::Table>,
+    /// From that pair's first block on.
+    blocks: &'a [Block],
     pairs: usize,
-    first: usize,
 }
 
-impl<M: Multiplier> Pass<'_, M> {
-    fn run<const PAIRS: usize>(mut self, operand: Operand<'_, M>) {
-        self.cpu.vectorised(
-            #[inline(always)]
-            move || match operand {
-                Operand::Matrix(Matrix::Rows(rows)) => {
-                    for (span, mut walk) in down_rows::<M>(rows) {
-                        self.add_strip::<PAIRS, false>(span, &mut walk);
-                    }
-                }
-                Operand::Matrix(Matrix::Transposed(matrix)) => {
-                    for (span, mut walk) in down_transposed::<M>(matrix) {
-                        self.add_strip::<PAIRS, false>(span, &mut walk);
-                    }
-                }
-                Operand::Prepared(matrix) => {
-                    let mut walk = DownPrepared(&matrix.words);
+impl<'a, A: Affine> Pass<'a, A> {
+    /// Each kind of walk gets a function of its own, which leaves its loop all the registers.
+    fn run<const PAIRS: usize>(self, operand: Operand<'_, A>) {
+        let cpu = self.cpu;
+        match operand {
+            Operand::Matrix(Matrix::Rows(rows)) => cpu.vectorised(
+                #[inline(always)]
+                || {
+                    let mut pass = self.split::<PAIRS>();
+                    down_rows::<A>(
+                        rows,
+                        #[inline(always)]
+                        |span, walk| pass.add_strip::<false>(span, walk),
+                    );
+                },
+            ),
+            Operand::Matrix(Matrix::Transposed(matrix)) => cpu.vectorised(
+                #[inline(always)]
+                || {
+                    let mut pass = self.split::<PAIRS>();
+                    down_transposed(
+                        cpu,
+                        matrix,
+                        #[inline(always)]
+                        |span, walk| pass.add_strip::<false>(span, walk),
+                    );
+                },
+            ),
+            Operand::Prepared(matrix) => cpu.vectorised(
+                #[inline(always)]
+                || {
+                    let (mut pass, mut words) = (self.split::<PAIRS>(), &matrix.words[..]);
                     for &span in &matrix.spans {
-                        self.add_strip::<PAIRS, true>(span, &mut walk);
+                        let rows = span.rows.next_multiple_of(2);
+                        let walk = DownPrepared(Ladder::new(words, rows, A::LEN, A::LEN, 0));
+                        pass.add_strip::<true>(span, walk);
+                        words = &words[rows * A::LEN..];
                     }
-                }
-            },
-        );
+                },
+            ),
+        }
     }
 
     #[inline(always)]
-    fn add_strip<const PAIRS: usize, const PREPARED: bool>(
-        &mut self,
-        span: Span,
-        walk: &mut impl Walk<M>,
-    ) {
-        let (cpu, pairs, first) = (self.cpu, self.pairs, self.first);
-        let mut sums = [[cpu.splat(0); 2]; PAIRS];
-        for tables in self.two_rows.clone().take(span.whole_rows / 2) {
-            let rows = [walk.next_whole(cpu), walk.next_whole(cpu)];
-            let rows = if PREPARED {
-                rows
-            } else {
-                cpu.prepare_rows(rows)
-            };
-            let tables = [&tables[first..][..PAIRS], &tables[pairs + first..][..PAIRS]];
-            cpu.add_products(&mut sums, rows, tables);
-        }
-        for two_rows in span.whole_rows / 2..span.rows.div_ceil(2) {
-            let rows = [walk.next(cpu), walk.next(cpu)];
-            let rows = if PREPARED {
-                rows
-            } else {
-                cpu.prepare_rows(rows)
-            };
-            // The row after the last is zero, so any tables will do for it.
-            let (upper, lower) = (2 * two_rows, (2 * two_rows + 1).min(span.rows - 1));
-            let tables = [
-                &self.tables[upper * pairs + first..][..PAIRS],
-                &self.tables[lower * pairs + first..][..PAIRS],
-            ];
-            cpu.add_products(&mut sums, rows, tables);
-        }
-        for (pair, &by_nibble) in sums.iter().enumerate() {
-            let [even, odd] = cpu.transpose_nibbles(by_nibble);
-            span.add(cpu, &mut self.sums[2 * pair * self.stride..], even);
-            if 2 * pair + 1 < self.vectors {
-                span.add(cpu, &mut self.sums[(2 * pair + 1) * self.stride..], odd);
+    fn split<const PAIRS: usize>(self) -> SplitPass<'a, A, PAIRS> {
+        let has_spare = self.vectors < 2 * PAIRS;
+        let mut chunks = self.sums.chunks_mut(self.stride);
+        let mut rows: [[&mut [u8]; 2]; PAIRS] = core::array::from_fn(|_| Default::default());
+        for (vector, row) in rows.as_flattened_mut().iter_mut().enumerate() {
+            if vector + 1 < 2 * PAIRS || !has_spare {
+                *row = &mut chunks.next().unwrap_or_default()[..self.width];
             }
+        }
+        SplitPass {
+            cpu: self.cpu,
+            rows,
+            has_spare,
+            blocks: self.blocks,
+            pairs: self.pairs,
+        }
+    }
+}
+
+/// A [`Pass`] with its rows apart. They have one length, so one check of bounds serves for all.
+struct SplitPass<'a, A, const PAIRS: usize> {
+    cpu: A,
+    rows: [[&'a mut [u8]; 2]; PAIRS],
+    /// Whether the last pair has only one vector.
+    has_spare: bool,
+    blocks: &'a [Block],
+    pairs: usize,
+}
+
+impl<A: Affine, const PAIRS: usize> SplitPass<'_, A, PAIRS> {
+    #[inline(always)]
+    fn add_strip<const PREPARED: bool>(&mut self, span: Span, mut walk: impl Walk<A>) {
+        let cpu = self.cpu;
+        let mut sums = [[cpu.splat(0); 2]; PAIRS];
+        let mut blocks = Ladder::new(self.blocks, span.rows.div_ceil(2), PAIRS, 2 * self.pairs, 0);
+
+        // With four rows in a turn, AVX-512 adds two products to a sum in one instruction.
+        while walk.whole_rows() >= 4 {
+            let ([a, b, c, d], [upper, lower]) = (walk.places(), blocks.take());
+            self.add_rows::<PREPARED>(&mut sums, [walk.load(cpu, a), walk.load(cpu, b)], upper);
+            self.add_rows::<PREPARED>(&mut sums, [walk.load(cpu, c), walk.load(cpu, d)], lower);
+        }
+        while blocks.rungs_left() > 0 {
+            let [blocks] = blocks.take();
+            self.add_rows::<PREPARED>(&mut sums, [walk.next(cpu), walk.next(cpu)], blocks);
+        }
+
+        let own_bytes = span.own_bytes(cpu);
+        for (pair, [even_row, odd_row]) in self.rows.iter_mut().enumerate() {
+            let [even, odd] = cpu.transpose_nibbles(sums[pair]);
+            span.add(cpu, even_row, even & own_bytes);
+            if pair + 1 < PAIRS || !self.has_spare {
+                span.add(cpu, odd_row, odd & own_bytes);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn add_rows<const PREPARED: bool>(
+        &self,
+        sums: &mut Sums<A, PAIRS>,
+        rows: [A::Vector; 2],
+        blocks: &[Block],
+    ) {
+        let cpu = self.cpu;
+        let [low, high] = if PREPARED {
+            rows
+        } else {
+            cpu.transpose_nibbles(rows)
+        };
+        for (sums, &block) in sums.iter_mut().zip(blocks) {
+            let block = cpu.splat_block(block);
+            sums[0] = cpu.in_order(sums[0] ^ cpu.affine(low, block));
+            sums[1] = cpu.in_order(sums[1] ^ cpu.affine(high, block));
         }
     }
 }

@@ -2,12 +2,14 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::array::from_fn;
 use core::mem::MaybeUninit;
 
 use super::affine::{self, Affine, Block, IDENTITY};
+use super::byte_field::{self, ByteField, byte_product};
 use super::multiply::Prepared;
 use super::{Lanes, Shifts};
-use crate::arch::Portable;
+use crate::arch::{Portable, mask};
 use crate::mayo::kernels::tests::{Check, noise};
 use crate::mayo::kernels::word::Limbs;
 use crate::mayo::kernels::{Batch, Kernels, Matrix, Rows, Scalars};
@@ -57,7 +59,7 @@ impl<const LIMBS: usize> Affine for Twin<LIMBS> {
 
     #[inline(never)]
     fn affine(self, bytes: Self::Vector, blocks: Self::Vector) -> Self::Vector {
-        Limbs(core::array::from_fn(|limb| {
+        Limbs(from_fn(|limb| {
             let mut result = 0;
             for (bit, row) in blocks.0[limb].to_be_bytes().into_iter().enumerate() {
                 let mut parities = bytes.0[limb] & u64::from(row).wrapping_mul(EVERY_BYTE);
@@ -116,6 +118,72 @@ impl<const LIMBS: usize> Kernels for Twin<LIMBS> {
     ) -> &'a mut [u8] {
         triangle.multiply(self, room, stride, scalars)
     }
+
+    fn solver_len(unknowns: usize, entry_len: usize) -> usize {
+        byte_field::solver_len(unknowns, entry_len)
+    }
+
+    /// At either width, since the solver of `avx2-gfni` needs no twin.
+    fn solve(self, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {
+        byte_field::solve(Twin::<8>, x, columns, scratch)
+    }
+}
+
+fn bytes_of<L: Lanes>(lanes: L, vector: L::Vector) -> [u8; 64] {
+    let mut bytes = [0; 64];
+    lanes.store(&mut bytes, vector);
+    bytes
+}
+
+impl ByteField for Twin<8> {
+    #[inline(never)]
+    fn byte_products(self, a: Limbs<8>, b: Limbs<8>) -> Limbs<8> {
+        let (a, b) = (bytes_of(self, a), bytes_of(self, b));
+        self.load(&from_fn::<_, 64, _>(|i| byte_product(a[i], b[i])))
+    }
+
+    /// The 254th powers.
+    fn byte_inverses(self, bytes: Limbs<8>) -> Limbs<8> {
+        let (mut power, mut inverses) = (bytes, self.splat(1));
+        for _ in 1..8 {
+            power = self.byte_products(power, power);
+            inverses = self.byte_products(inverses, power);
+        }
+        inverses
+    }
+
+    #[inline(never)]
+    fn pick<const WORDS: usize>(self, words: [Limbs<8>; WORDS], index: Limbs<8>) -> Limbs<8> {
+        let index = index.0[0] % (64 * WORDS as u64);
+        let mut limb = 0;
+        for (number, candidate) in (0..).zip(words.iter().flat_map(|word| word.0)) {
+            limb |= candidate & !mask::nonzero(number ^ (index / 8));
+        }
+        self.splat((limb >> (index % 8 * 8)) as u8)
+    }
+
+    fn nonzero_bytes(self, bytes: Limbs<8>) -> u64 {
+        let bytes = (0..).zip(bytes_of(self, bytes));
+        bytes.fold(0, |bits, (i, byte)| {
+            bits | mask::nonzero(byte.into()) & 1 << i
+        })
+    }
+
+    fn chosen_bytes(self, bytes: Limbs<8>, chosen: u64) -> Limbs<8> {
+        bytes & self.load(&from_fn::<_, 64, _>(|i| mask::from_bit(chosen >> i) as u8))
+    }
+}
+
+/// What each of the operations of the solver makes of some noise.
+pub(crate) fn field_outcomes<F: ByteField>(cpu: F) -> (Vec<[u8; 64]>, u64) {
+    let [a, b] = [1, 2].map(|seed| cpu.load(&noise(seed, F::LEN)));
+    let sparse = cpu.chosen_bytes(a, 0x0123_4567_89ab_cdef);
+    let mut results = vec![sparse, cpu.byte_products(a, b), cpu.byte_inverses(sparse)];
+    for index in (0..=128).map(|index| cpu.splat(index)) {
+        results.extend([cpu.pick([a], index), cpu.pick([a, b], index)]);
+    }
+    let results = results.into_iter().map(|vector| bytes_of(cpu, vector));
+    (results.collect(), cpu.nonzero_bytes(sparse))
 }
 
 /// What each of the operations that the kernels use makes of some noise, limb by limb.
@@ -152,4 +220,12 @@ fn the_twin_orders_its_bits_as_the_instruction_does() {
     assert_eq!(apply(IDENTITY, 0xca), 0xca);
     // FIPS 197 has S(0x53) = 0xed, and 0xca is the inverse of 0x53.
     assert_eq!(apply(0xf1e3_c78f_1f3e_7cf8, 0xca) ^ 0x63, 0xed);
+}
+
+/// FIPS 197 has 0x57 times 0x83 in section 4.2, and 0xca is the inverse of 0x53.
+#[test]
+fn the_twin_has_the_field_of_aes() {
+    let [a, b, c] = [0x57, 0x83, 0x53].map(|byte| Twin::<8>.splat(byte));
+    assert_eq!(bytes_of(Twin::<8>, Twin.byte_products(a, b)), [0xc1; 64]);
+    assert_eq!(bytes_of(Twin::<8>, Twin.byte_inverses(c)), [0xca; 64]);
 }

@@ -1,17 +1,60 @@
-//! Scalar vectors times a matrix, one strip of 32 bytes at a time.
+//! MAYO's products by byte shuffles, one strip of 32 bytes at a time. AVX2 and NEON share all but
+//! the loop down a strip.
 
-use core::arch::x86_64::*;
 use core::mem::MaybeUninit;
 use core::ptr::{from_mut, null};
+use core::slice;
 
-use super::lanes::Ymm;
-use super::walk::{JOINED, JOINED_PLUS, MAX_PAIRS, PLAIN, Sums, Walk, sum_strip};
-use crate::arch::Buffer;
-use crate::arch::buffer::assume_written;
-use crate::arch::x86_64::Avx2;
+use super::Buffer;
+use super::buffer::assume_written;
 use crate::mayo::kernels::vector::tables::Table;
-use crate::mayo::kernels::vector::{Lanes, Shape, Shifts, Shuffles, strips, tail_mask};
-use crate::mayo::kernels::{Matrix, Rows, Scalars, Transposed, WORD};
+use crate::mayo::kernels::vector::{Lanes, Shape, Shuffles, strips, tail_mask};
+use crate::mayo::kernels::{Kernels, Matrix, Rows, Scalars, Transposed, WORD};
+
+/// A pair of vectors takes two words for its sums.
+pub(super) const MAX_PAIRS: usize = 6;
+
+/// For each pair of vectors, the sum of its products with low nibbles and that with high nibbles.
+pub(super) type Sums<L> = [[<L as Lanes>::Vector; 2]; MAX_PAIRS];
+
+/// A row's word is at `data`.
+pub(super) const PLAIN: u8 = 0;
+/// The bytes that `mask` marks come from `other` instead.
+pub(super) const JOINED: u8 = 1;
+/// The same, and the word at `addend` is added.
+pub(super) const JOINED_PLUS: u8 = 2;
+
+/// The way down a strip. The mode says which of the pointers count.
+#[derive(Clone, Copy)]
+pub(super) struct Walk {
+    pub(super) rows: usize,
+    pub(super) data: *const u8,
+    /// The distance to the next row. Unless words are joined, it shrinks by `indent` each time.
+    pub(super) step: usize,
+    pub(super) indent: usize,
+    pub(super) other: *const u8,
+    pub(super) mask: *const u8,
+    pub(super) addend: *const u8,
+    pub(super) addend_step: usize,
+    /// The first table of the first row.
+    pub(super) tables: *const Table,
+    /// The bytes from one row's tables to the next.
+    pub(super) table_step: usize,
+}
+
+pub(super) trait SumStrip: Kernels + Shuffles {
+    /// Hints that the cache line at `address`, which need not be valid, will soon be read.
+    #[inline(always)]
+    fn prefetch(self, _address: *const u8) {}
+
+    /// Adds the products of the rows of `walk` to the first `PAIRS` of `sums`.
+    ///
+    /// # Safety
+    ///
+    /// For each of its rows the walk must reach `PAIRS` readable tables, and 32 readable bytes
+    /// through every pointer of its mode.
+    unsafe fn add_rows<const MODE: u8, const PAIRS: usize>(self, sums: &mut Sums<Self>, walk: Walk);
+}
 
 /// The words of some rows in the order in which they are multiplied: each strip from the top down.
 pub(crate) struct Strips {
@@ -55,19 +98,19 @@ impl Operand<'_> {
 }
 
 pub(super) fn add(
-    cpu: Avx2,
+    cpu: impl SumStrip,
     sums: &mut [u8],
     stride: usize,
     scalars: Scalars<'_, Table>,
     matrix: Operand<'_>,
 ) {
-    // SAFETY: the token proves AVX2, and the sums are initialised.
-    unsafe { multiply::<true>(cpu, sums, stride, scalars, matrix) }
+    // SAFETY: the sums are initialised.
+    unsafe { multiply::<_, true>(cpu, sums, stride, scalars, matrix) }
 }
 
 /// Like [`add`] with sums that start as zeros, but does not write those first.
 pub(super) fn write<'a>(
-    cpu: Avx2,
+    cpu: impl SumStrip,
     room: &'a mut [MaybeUninit<u8>],
     stride: usize,
     scalars: Scalars<'_, Table>,
@@ -78,9 +121,9 @@ pub(super) fn write<'a>(
     for row in room.chunks_exact_mut(stride) {
         row[width..].fill(MaybeUninit::new(0));
     }
-    // SAFETY: the token proves AVX2, and the kernel writes the first `width` bytes of each row.
+    // SAFETY: the kernel writes the first `width` bytes of each row.
     unsafe {
-        multiply::<false>(cpu, from_mut(room) as *mut [u8], stride, scalars, matrix);
+        multiply::<_, false>(cpu, from_mut(room) as *mut [u8], stride, scalars, matrix);
         assume_written(room)
     }
 }
@@ -88,9 +131,8 @@ pub(super) fn write<'a>(
 /// # Safety
 ///
 /// `sums` must be writable, and with `ADD` also initialised.
-#[target_feature(enable = "avx2")]
-unsafe fn multiply<const ADD: bool>(
-    cpu: Avx2,
+unsafe fn multiply<S: SumStrip, const ADD: bool>(
+    cpu: S,
     sums: *mut [u8],
     stride: usize,
     scalars: Scalars<'_, Table>,
@@ -101,12 +143,12 @@ unsafe fn multiply<const ADD: bool>(
     let per_pass = pairs.div_ceil(pairs.div_ceil(MAX_PAIRS));
     for first in (0..pairs).step_by(per_pass) {
         let pass = match per_pass.min(pairs - first) {
-            1 => pass::<ADD, 1>,
-            2 => pass::<ADD, 2>,
-            3 => pass::<ADD, 3>,
-            4 => pass::<ADD, 4>,
-            5 => pass::<ADD, 5>,
-            _ => pass::<ADD, MAX_PAIRS>,
+            1 => compiled_pass::<S, ADD, 1>,
+            2 => compiled_pass::<S, ADD, 2>,
+            3 => compiled_pass::<S, ADD, 3>,
+            4 => compiled_pass::<S, ADD, 4>,
+            5 => compiled_pass::<S, ADD, 5>,
+            _ => compiled_pass::<S, ADD, MAX_PAIRS>,
         };
         // SAFETY: the assertion covers the row of each vector.
         unsafe {
@@ -122,10 +164,25 @@ unsafe fn multiply<const ADD: bool>(
     }
 }
 
+unsafe fn compiled_pass<S: SumStrip, const ADD: bool, const PAIRS: usize>(
+    cpu: S,
+    sums: *mut u8,
+    stride: usize,
+    scalars: Scalars<'_, Table>,
+    first: usize,
+    matrix: Operand<'_>,
+) {
+    cpu.vectorised(
+        #[inline(always)]
+        // SAFETY: the caller vouches for the sums.
+        move || unsafe { pass::<S, ADD, PAIRS>(cpu, sums, stride, scalars, first, matrix) },
+    );
+}
+
 /// Does the work of `PAIRS` pairs of vectors, from pair `first` on, whose rows are at `sums`.
-#[target_feature(enable = "avx2")]
-unsafe fn pass<const ADD: bool, const PAIRS: usize>(
-    cpu: Avx2,
+#[inline(always)]
+unsafe fn pass<S: SumStrip, const ADD: bool, const PAIRS: usize>(
+    cpu: S,
     sums: *mut u8,
     stride: usize,
     scalars: Scalars<'_, Table>,
@@ -135,7 +192,7 @@ unsafe fn pass<const ADD: bool, const PAIRS: usize>(
     let [count, _] = matrix.size();
     let vectors = (scalars.vectors() - 2 * first).min(2 * PAIRS);
     assert!(first + PAIRS <= scalars.pairs() && vectors >= 2 * PAIRS - 1);
-    let mut pass = Pass::<ADD, PAIRS> {
+    let mut pass = Pass::<S, ADD, PAIRS> {
         cpu,
         sums,
         stride,
@@ -167,8 +224,8 @@ unsafe fn pass<const ADD: bool, const PAIRS: usize>(
 }
 
 /// The methods need `sums` and the tables of `walk` to fit their matrix, of at least a word's width.
-struct Pass<const ADD: bool, const PAIRS: usize> {
-    cpu: Avx2,
+struct Pass<S, const ADD: bool, const PAIRS: usize> {
+    cpu: S,
     sums: *mut u8,
     stride: usize,
     /// Whether the last pair has only one vector.
@@ -176,9 +233,8 @@ struct Pass<const ADD: bool, const PAIRS: usize> {
     walk: Walk,
 }
 
-impl<const ADD: bool, const PAIRS: usize> Pass<ADD, PAIRS> {
-    #[inline]
-    #[target_feature(enable = "avx2")]
+impl<S: SumStrip, const ADD: bool, const PAIRS: usize> Pass<S, ADD, PAIRS> {
+    #[inline(always)]
     unsafe fn over_rows(&mut self, bytes: &[u8], shape: Shape, are_strips: bool) {
         assert!(shape.indent == 0 || shape.indent >= WORD);
         let (cpu, mut walk) = (self.cpu, self.walk);
@@ -198,14 +254,14 @@ impl<const ADD: bool, const PAIRS: usize> Pass<ADD, PAIRS> {
                 walk.data = next.wrapping_add(strip.at);
                 lowest = walk.data.wrapping_add(strip.origin);
             }
-            _mm_prefetch::<_MM_HINT_T0>(lowest.wrapping_add(3 * WORD).cast());
+            cpu.prefetch(lowest.wrapping_add(3 * WORD));
             let mask = cpu.load(tail_mask(strip.zeros.saturating_sub(strip.at).min(WORD)));
             // SAFETY: these are the words of a strip of the shape, all of which lie within the
             // bytes. `Strips` were made from the same strips. And at + 32 <= width.
             unsafe {
-                let lowest = Ymm(_mm256_loadu_si256(lowest.cast())) & mask;
+                let lowest = cpu.load(slice::from_raw_parts(lowest, WORD)) & mask;
                 self.add(
-                    sum_strip::<PLAIN, PAIRS>(cpu, walk, lowest),
+                    sum_strip::<S, PLAIN, PAIRS>(cpu, walk, lowest),
                     strip.at,
                     strip.overlap,
                 );
@@ -214,8 +270,7 @@ impl<const ADD: bool, const PAIRS: usize> Pass<ADD, PAIRS> {
     }
 
     /// A word of a row of the transpose is the end of one entry and the start of the one below it.
-    #[inline]
-    #[target_feature(enable = "avx2")]
+    #[inline(always)]
     unsafe fn over_transposed(&mut self, matrix: Transposed<'_>) {
         let Transposed {
             rows, entry_len, ..
@@ -245,11 +300,11 @@ impl<const ADD: bool, const PAIRS: usize> Pass<ADD, PAIRS> {
                 let products = if let Some(addend) = matrix.addend {
                     walk.addend = addend[at..].as_ptr();
                     lowest = lowest ^ cpu.load(&addend[walk.rows * width + at..]);
-                    sum_strip::<JOINED_PLUS, PAIRS>(cpu, walk, lowest)
+                    sum_strip::<S, JOINED_PLUS, PAIRS>(cpu, walk, lowest)
                 } else if straddles {
-                    sum_strip::<JOINED, PAIRS>(cpu, walk, lowest)
+                    sum_strip::<S, JOINED, PAIRS>(cpu, walk, lowest)
                 } else {
-                    sum_strip::<PLAIN, PAIRS>(cpu, walk, lowest)
+                    sum_strip::<S, PLAIN, PAIRS>(cpu, walk, lowest)
                 };
                 self.add(products, at, start - at);
             }
@@ -261,24 +316,23 @@ impl<const ADD: bool, const PAIRS: usize> Pass<ADD, PAIRS> {
     }
 
     /// Stores a strip's products from byte `at` on, or adds all but their first `overlap` bytes.
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    unsafe fn add(&mut self, mut products: Sums, at: usize, overlap: usize) {
+    #[inline(always)]
+    unsafe fn add(&mut self, mut products: Sums<S>, at: usize, overlap: usize) {
+        let cpu = self.cpu;
         if ADD && overlap > 0 {
             for sum in products[..PAIRS].as_flattened_mut() {
-                *sum = _mm256_and_si256(*sum, self.cpu.load(tail_mask(overlap)).0);
+                *sum = *sum & cpu.load(tail_mask(overlap));
             }
         }
-        for (pair, &[low, high]) in products[..PAIRS].iter().enumerate() {
-            let by_vector = self.cpu.transpose_nibbles([Ymm(low), Ymm(high)]);
-            for (vector, Ymm(product)) in (2 * pair..).zip(by_vector) {
+        for (pair, &by_nibble) in products[..PAIRS].iter().enumerate() {
+            for (vector, product) in (2 * pair..).zip(cpu.transpose_nibbles(by_nibble)) {
                 if vector < 2 * PAIRS - 1 || !self.is_odd {
                     // SAFETY: the vector exists, and the caller keeps the strip within its row.
                     unsafe {
-                        let sum = self.sums.add(vector * self.stride + at).cast::<__m256i>();
+                        let sum = self.sums.add(vector * self.stride + at).cast::<S::Vector>();
                         if ADD {
-                            _mm_prefetch::<_MM_HINT_T0>(sum.wrapping_add(2).cast());
-                            sum.write_unaligned(_mm256_xor_si256(sum.read_unaligned(), product));
+                            cpu.prefetch(sum.wrapping_add(2).cast());
+                            sum.write_unaligned(sum.read_unaligned() ^ product);
                         } else {
                             sum.write_unaligned(product);
                         }
@@ -287,4 +341,29 @@ impl<const ADD: bool, const PAIRS: usize> Pass<ADD, PAIRS> {
             }
         }
     }
+}
+
+/// Sums the products of the rows of `walk`, and of `last` as the row after them.
+///
+/// # Safety
+///
+/// As for [`SumStrip::add_rows`], with tables for one more row.
+#[inline(always)]
+unsafe fn sum_strip<S: SumStrip, const MODE: u8, const PAIRS: usize>(
+    cpu: S,
+    walk: Walk,
+    last: S::Vector,
+) -> Sums<S> {
+    const { assert!(size_of::<S::Vector>() == WORD) };
+    let last_tables = walk.tables.wrapping_byte_add(walk.rows * walk.table_step);
+    let mut sums = [[cpu.splat(0); 2]; MAX_PAIRS];
+    let [low, high] = cpu.nibbles(last);
+    for (pair, sums) in sums[..PAIRS].iter_mut().enumerate() {
+        // SAFETY: the caller vouches for the tables of the row after the walk.
+        let table = cpu.table(unsafe { &*last_tables.add(pair) });
+        *sums = [cpu.shuffle(table, low), cpu.shuffle(table, high)];
+    }
+    // SAFETY: the caller vouches for the walk.
+    unsafe { cpu.add_rows::<MODE, PAIRS>(&mut sums, walk) };
+    sums
 }

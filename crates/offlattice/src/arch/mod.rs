@@ -20,6 +20,13 @@ pub(crate) mod secret;
 mod shuffled;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod subsets;
+#[cfg(all(
+    test,
+    target_arch = "x86_64",
+    target_os = "linux",
+    not(debug_assertions)
+))]
+pub(crate) mod taint;
 #[cfg(target_arch = "x86_64")]
 mod x86_64;
 

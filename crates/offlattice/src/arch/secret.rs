@@ -34,21 +34,9 @@ pub(crate) fn declassify<T: ?Sized>(value: &mut T, _why: Public) {
     tell_memcheck(MAKE_MEM_DEFINED, value);
 }
 
-/// The reverse of [`declassify`].
-#[cfg(all(
-    test,
-    target_arch = "x86_64",
-    target_os = "linux",
-    not(debug_assertions)
-))]
-pub(crate) fn classify<T: ?Sized>(value: &mut T) {
-    const MAKE_MEM_UNDEFINED: usize = 0x4d43_0001;
-    tell_memcheck(MAKE_MEM_UNDEFINED, value);
-}
-
 #[cfg(target_arch = "x86_64")]
 #[inline]
-fn tell_memcheck<T: ?Sized>(request: usize, value: &mut T) {
+pub(super) fn tell_memcheck<T: ?Sized>(request: usize, value: &mut T) {
     let size = size_of_val(value);
     let address = core::ptr::from_mut(value).expose_provenance();
     let request = [request, address, size, 0, 0, 0];

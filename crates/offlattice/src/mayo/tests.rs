@@ -127,6 +127,7 @@ fn back_ends_agree_on_custom_sets() {
         [99, 66, 67, 1],
         [43, 66, 7, 11],
         [45, 158, 10, 16],
+        [60, 130, 14, 10],
         [200, 160, 10, 17],
     ] {
         Case::new(Params::custom(n, m, o, k).unwrap(), 1, 0).check_everywhere();
@@ -201,56 +202,28 @@ fn running_out_of_attempts_is_an_error() {
     on_back_ends(false, &WithoutL(&case));
 }
 
-/// Valgrind cannot run GFNI, so `tests/side_channels` leaves its logic out. This starts a copy of
-/// itself under Valgrind, in which the twins use a seed that is marked as undefined memory.
 #[test]
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(debug_assertions)))]
 #[ignore = "runs under Valgrind"]
 fn the_twins_hide_their_secrets() {
-    use std::string::String;
+    use super::kernels::vector::twin::Twin;
+    use crate::arch::taint::{assert_hides_its_secrets, classify};
 
-    const INSIDE: &str = "OFFLATTICE_UNDER_VALGRIND";
-
-    struct UseSecret {
-        leak: bool,
-    }
-    impl Check for UseSecret {
-        fn run<K: Kernels>(&self, kernels: K, _: &str) {
-            let mut case = Case::new(Params::MAYO1_R3, 1, 0);
-            crate::arch::secret::classify(&mut case.seed[..]);
-            public_key(kernels, case.params, &case.seed);
-            let key = ExpandedSecret::new(kernels, case.params, &case.seed);
-            for expanded in [None, Some(&key)] {
-                case.sign(kernels, expanded, u8::MAX).unwrap();
-            }
-            if self.leak && key.l[0] == 0 {
-                std::println!("a planted branch on L");
-            }
+    /// Returns a byte of L.
+    fn use_secret(kernels: impl Kernels, params: &'static Params) -> u8 {
+        let mut case = Case::new(params, 1, 0);
+        classify(&mut case.seed[..]);
+        public_key(kernels, params, &case.seed);
+        let key = ExpandedSecret::new(kernels, params, &case.seed);
+        for expanded in [None, Some(&key)] {
+            case.sign(kernels, expanded, u8::MAX).unwrap();
         }
+        key.l[0]
     }
-
-    if let Some(mode) = std::env::var_os(INSIDE) {
-        return super::kernels::vector::twin::on_twins(&UseSecret {
-            leak: mode == "leak",
-        });
-    }
-    for (mode, status) in [("honest", 0), ("leak", 99)] {
-        let run = std::process::Command::new("valgrind")
-            .args(["--quiet", "--error-exitcode=99"])
-            .arg(std::env::current_exe().unwrap())
-            .args([
-                "--ignored",
-                "--exact",
-                std::thread::current().name().unwrap(),
-            ])
-            .env(INSIDE, mode)
-            .output()
-            .expect("this test needs Valgrind");
-        assert_eq!(
-            run.status.code(),
-            Some(status),
-            "{}",
-            String::from_utf8_lossy(&run.stderr)
-        );
-    }
+    assert_hides_its_secrets(|| {
+        use_secret(Twin::<4>, Params::MAYO1_R3);
+        // Its columns take two registers each.
+        use_secret(Twin::<8>, Params::MAYO5_R3);
+        use_secret(Twin::<8>, Params::MAYO1_R3)
+    });
 }

@@ -59,7 +59,7 @@ pub(super) struct Decapsulate<'a> {
 impl Operation for Decapsulate<'_> {
     type Output = Result<SharedSecret>;
 
-    fn run<V: Vector>(self, _: &dyn Kernels<Vector = V>) -> Self::Output {
+    fn run<V: Vector>(self, cpu: &dyn Kernels<Vector = V>) -> Self::Output {
         let Self {
             params,
             decoder,
@@ -71,7 +71,7 @@ impl Operation for Decapsulate<'_> {
             return Err(Error::InvalidCiphertext("a padding bit is set"));
         }
 
-        let (mut error, mut accept) = decoder.decode::<V>(params, syndrome);
+        let (mut error, mut accept) = decoder.decode(cpu, params, syndrome);
         let error: &mut [u8] = &mut cast_slice_mut(&mut error)[..params.n() / 8];
         if params.has_confirmation() {
             accept &= mask::from_bit(confirmation(error).ct_eq(claimed).unwrap_u8().into());
@@ -90,7 +90,12 @@ impl Decoder {
     /// The usual decoder ends by computing the syndrome of its result again. This one instead asks
     /// that the shortest recurrence have length exactly t, which is equivalent: docs/schemes/mceliece.md
     /// has the proof.
-    fn decode<V: Vector>(&self, params: &Params, syndrome: &[u8]) -> (Buffer<V>, u64) {
+    fn decode<V: Vector>(
+        &self,
+        cpu: &dyn Kernels<Vector = V>,
+        params: &Params,
+        syndrome: &[u8],
+    ) -> (Buffer<V>, u64) {
         let (field, t) = (params.field, params.t());
 
         // The syndrome followed by zeros is a word with the same errors.
@@ -99,7 +104,7 @@ impl Decoder {
         let mut values = sliced::select(cast_slice(&self.weights), &bits);
         let mut polynomial = Fft::new(field, 2 * t).power_sums(&mut values);
 
-        let length = berlekamp_massey::locate(field, t, &mut polynomial);
+        let length = berlekamp_massey::locate(cpu, field, t, &mut polynomial);
         Fft::new(field, t + 1).evaluate(&mut polynomial, &mut values);
         sliced::find_zeros(&values, &mut bits);
         self.network.to_support_order(&mut bits);

@@ -105,6 +105,29 @@ fn mceliece_takes_one_path() {
     });
 }
 
+/// Valgrind follows the other back ends through key generation, and all the code that `avx2-gfni`
+/// shares with them. Each of these seeds gives a key at the first attempt.
+#[test]
+#[ignore = "steps through millions of instructions"]
+fn large_operations_take_one_path_on_avx512() {
+    on_each(
+        vector_backends().filter(|&name| name == "avx512-gfni"),
+        || {
+            let params = mayo::Params::MAYO5_R3;
+            let [a, b] = seeds(params.seed_len());
+            assert_alike("mayo5 sign", [&a, &b], |seed| {
+                mayo::sign(params, seed, b"", seed).unwrap()
+            });
+
+            let params = mceliece::Params::MCELIECE348864F;
+            let [a, b] = seeds(32);
+            assert_alike("mceliece keygen", [&a, &b], |seed| {
+                params.generate_from_seed(seed).unwrap()
+            });
+        },
+    );
+}
+
 /// The quick form: SHAKE256 of a secret, then AES and the products of MAYO's smallest key.
 #[test]
 fn mayo_key_generation_takes_one_path() {

@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable, cast, cast_slice, pod_read_unaligned};
 use super::Neon;
 use crate::arch::subsets::subsets;
 use crate::mceliece::kernels::tiles::{Block, Tile};
-use crate::mceliece::kernels::{Kernels, Vector, lane_starts};
+use crate::mceliece::kernels::{Kernels, Register, Vector, first_limb, lane_starts};
 
 /// The low 128 bits, and the high.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -68,15 +68,10 @@ fn pin(mut value: uint8x16_t) -> uint8x16_t {
     value
 }
 
-impl Vector for Pair {
+impl Register for Pair {
     // SAFETY: the registers are 32 bytes of any value.
     const ZERO: Self = unsafe { transmute([0u8; 32]) };
     const IN_REGISTERS: bool = true;
-
-    #[inline(never)]
-    fn kernel<R>(body: impl FnOnce() -> R) -> R {
-        body()
-    }
 
     #[inline(always)]
     fn pin(self) -> Self {
@@ -87,6 +82,62 @@ impl Vector for Pair {
     fn reload(place: &Self) -> Self {
         // SAFETY: a reference is valid for reading.
         unsafe { core::ptr::read_volatile(place) }
+    }
+
+    #[inline(always)]
+    fn splat64(lane: u64) -> Self {
+        Self([cast(neon!(vdupq_n_u64(lane))); 2])
+    }
+
+    #[inline(always)]
+    fn min_max32(self, other: Self) -> (Self, Self) {
+        (
+            each_half!(vminq_u32, self, other),
+            each_half!(vmaxq_u32, self, other),
+        )
+    }
+
+    #[inline(always)]
+    fn min_max64(self, other: Self) -> (Self, Self) {
+        self.swap_where(other, each_half!(vcgtq_u64, self, other))
+    }
+
+    #[inline(always)]
+    fn exchange(self, other: Self, level: usize) -> (Self, Self) {
+        macro_rules! both {
+            ($first:expr, $second:expr) => {
+                (
+                    each_half!($first, self, other),
+                    each_half!($second, self, other),
+                )
+            };
+        }
+        match level {
+            0..2 => self.exchange_in_limbs(other, level),
+            2 => (
+                each_half!(vsliq_n_u8::<4>, self, other),
+                each_half!(vsriq_n_u8::<4>, other, self),
+            ),
+            3 => both!(vtrn1q_u8, vtrn2q_u8),
+            4 => both!(vtrn1q_u16, vtrn2q_u16),
+            5 => both!(vtrn1q_u32, vtrn2q_u32),
+            6 => both!(vtrn1q_u64, vtrn2q_u64),
+            _ => (Self([self.0[0], other.0[0]]), Self([self.0[1], other.0[1]])),
+        }
+    }
+
+    #[inline(always)]
+    fn spread256(place: &Self, bit: usize) -> Self {
+        Self::splat64(first_limb(place)).spread64(bit)
+    }
+}
+
+impl Vector for Pair {
+    type Wide = Self;
+
+    #[inline(never)]
+    fn kernel<R>(body: impl FnOnce() -> R) -> R {
+        body()
     }
 
     #[inline(always)]
@@ -112,11 +163,6 @@ impl Vector for Pair {
     #[inline(always)]
     fn splat32(lane: u32) -> Self {
         Self([cast(neon!(vdupq_n_u32(lane))); 2])
-    }
-
-    #[inline(always)]
-    fn splat64(lane: u64) -> Self {
-        Self([cast(neon!(vdupq_n_u64(lane))); 2])
     }
 
     #[inline(always)]
@@ -176,43 +222,6 @@ impl Vector for Pair {
         // A shift reads only the lowest byte of its count, and gives zero for 32.
         let exponent = each_half!(vminq_u32, exponent, Self::splat32(32));
         each_half!(vshlq_u32, Self::splat32(1), exponent)
-    }
-
-    #[inline(always)]
-    fn min_max32(self, other: Self) -> (Self, Self) {
-        (
-            each_half!(vminq_u32, self, other),
-            each_half!(vmaxq_u32, self, other),
-        )
-    }
-
-    #[inline(always)]
-    fn min_max64(self, other: Self) -> (Self, Self) {
-        self.swap_where(other, each_half!(vcgtq_u64, self, other))
-    }
-
-    #[inline(always)]
-    fn exchange(self, other: Self, level: usize) -> (Self, Self) {
-        macro_rules! both {
-            ($first:expr, $second:expr) => {
-                (
-                    each_half!($first, self, other),
-                    each_half!($second, self, other),
-                )
-            };
-        }
-        match level {
-            0..2 => self.exchange_in_limbs(other, level),
-            2 => (
-                each_half!(vsliq_n_u8::<4>, self, other),
-                each_half!(vsriq_n_u8::<4>, other, self),
-            ),
-            3 => both!(vtrn1q_u8, vtrn2q_u8),
-            4 => both!(vtrn1q_u16, vtrn2q_u16),
-            5 => both!(vtrn1q_u32, vtrn2q_u32),
-            6 => both!(vtrn1q_u64, vtrn2q_u64),
-            _ => (Self([self.0[0], other.0[0]]), Self([self.0[1], other.0[1]])),
-        }
     }
 }
 

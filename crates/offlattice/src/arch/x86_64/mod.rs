@@ -1,5 +1,20 @@
 //! The back ends for x86-64.
 
+/// For a register type whose values prove that the processor has the instructions.
+macro_rules! operators {
+    ($register:ident: $($operator:ident::$method:ident = $instruction:ident),*) => {$(
+        impl $operator for $register {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: the operands prove the instruction.
+                Self(unsafe { $instruction(self.0, other.0) })
+            }
+        }
+    )*};
+}
+
 mod mayo;
 mod mceliece;
 #[cfg(feature = "research")]
@@ -21,7 +36,14 @@ cpufeatures::new!(
 );
 cpufeatures::new!(has_vaes, "vaes", "vpclmulqdq");
 cpufeatures::new!(has_gfni, "gfni");
-cpufeatures::new!(has_avx512, "avx512f", "avx512bw", "avx512vl", "avx512vbmi");
+cpufeatures::new!(
+    has_avx512,
+    "avx512f",
+    "avx512bw",
+    "avx512vl",
+    "avx512vbmi",
+    "avx512vbmi2"
+);
 
 /// Proof that the processor has AVX2, AES-NI, PCLMULQDQ, BMI1, BMI2 and POPCNT.
 /// Only [`Avx2::detect`] makes one.
@@ -55,7 +77,8 @@ impl Avx2Gfni {
     }
 }
 
-/// Proof that the processor has AVX-512 F, BW, VL and VBMI, and all that [`Vaes`] and [`Avx2Gfni`] prove.
+/// Proof that the processor has AVX-512 F, BW, VL, VBMI and VBMI2, and all that [`Vaes`] and
+/// [`Avx2Gfni`] prove.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512Gfni(Avx2Gfni);
 
@@ -93,6 +116,9 @@ impl HasAvx2 for Avx512Gfni {
         self.avx2_gfni().avx2()
     }
 }
+
+/// The ternary logic that takes its first operand where the third is set, and else the second.
+const SELECT: i32 = 0xe4;
 
 /// The same value, computed here and now.
 #[inline]

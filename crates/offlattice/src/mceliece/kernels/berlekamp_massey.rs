@@ -7,16 +7,39 @@
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::sliced::{Sliced, below, sum_of_products};
-use super::{Field, Vector};
+use super::{Field, Kernels, Vector};
 use crate::arch::{Buffer, mask};
 
 /// Finds the shortest linear recurrence that the first 2t `sums` obey, and returns its length.
 ///
 /// If that is t, `sums` becomes a multiple of its characteristic polynomial, x^t·Λ(1/x).
-pub(crate) fn locate<V: Vector>(field: Field, t: usize, sums: &mut [Sliced<V>]) -> u64 {
+pub(crate) fn locate<V: Vector>(
+    cpu: &dyn Kernels<Vector = V>,
+    field: Field,
+    t: usize,
+    sums: &mut [Sliced<V>],
+) -> u64 {
     let mut current = Buffer::from_slice(&sums[..(2 * t).div_ceil(256)]);
+    V::kernel(
+        #[inline(always)]
+        || {
+            for (i, group) in current.iter_mut().enumerate() {
+                let kept: V = below(2 * t, i);
+                for plane in group {
+                    *plane = *plane & kept;
+                }
+            }
+        },
+    );
+    let length = cpu.find_recurrence(field, t, &mut current);
+    reverse(field, t, &current, sums);
+    length
+}
+
+/// [`Kernels::find_recurrence`] for any field and any vector.
+pub(crate) fn find_recurrence<V: Vector>(field: Field, t: usize, sums: &mut [Sliced<V>]) -> u64 {
     // Classic McEliece's sizes have copies of their own, in which all loops but one unroll.
-    let length = match (field.bits(), &mut current[..]) {
+    match (field.bits(), sums) {
         (12, [only]) if t <= 64 => V::kernel(
             #[inline(always)]
             || in_one_group::<V, true>(Field::unrolled(12), t, only),
@@ -32,9 +55,16 @@ pub(crate) fn locate<V: Vector>(field: Field, t: usize, sums: &mut [Sliced<V>]) 
                 || rounds::<V, false>(field.rolled(), t, current, &mut earlier),
             )
         }
-    };
-    reverse(field, t, &current, sums);
-    length
+    }
+}
+
+/// Updates the `length` of the recurrence, given a mask of whether the discrepancy of `round` is
+/// not zero. Returns ones if it grows.
+#[inline(always)]
+pub(super) fn grow(length: &mut u64, round: usize, is_nonzero: u64) -> u64 {
+    let grows = is_nonzero & !mask::less(round as u64, *length << 1);
+    *length ^= (*length ^ (round as u64 + 1).wrapping_sub(*length)) & grows;
+    grows
 }
 
 #[inline(always)]
@@ -54,11 +84,6 @@ fn rounds<V: Vector, const SHORT: bool>(
     earlier: &mut [Sliced<V>],
 ) -> u64 {
     let m = field.bits();
-    for (i, group) in current.iter_mut().enumerate() {
-        for plane in &mut group[..m] {
-            *plane = *plane & below(2 * t, i);
-        }
-    }
     let mut discrepancy = Sliced::<V>::zeroed();
     let mut earlier_discrepancy = Sliced::<V>::zeroed();
     earlier_discrepancy[0] = !V::ZERO;
@@ -89,10 +114,7 @@ fn rounds<V: Vector, const SHORT: bool>(
             *plane = *plane & !border_bit;
         }
 
-        let short = !mask::less(round as u64, length << 1);
-        let grows = any.limbs()[0] & short;
-        length ^= (length ^ (round as u64 + 1).wrapping_sub(length)) & grows;
-        let grows = V::splat64(grows);
+        let grows = V::splat64(grow(&mut length, round, any.limbs()[0]));
 
         for (current, earlier) in current.iter_mut().zip(earlier.iter_mut()) {
             let pairs = [(&*current, &earlier_discrepancy), (earlier, &discrepancy)];

@@ -11,8 +11,8 @@ use core::iter::successors;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 use once_cell::race::OnceBox;
 
-use super::sliced::{Sliced, mul, slice, sum_of_products};
-use super::{Field, Vector, Word};
+use super::sliced::{Sliced, mul, slice};
+use super::{Field, Vector, Word, butterflies, radix};
 use crate::arch::Buffer;
 
 /// No transform has more than 2t coefficients, which is below 2^10 since t² ≤ 12n.
@@ -92,10 +92,8 @@ impl Fft {
                 let depths = 0..self.steps.len();
                 for depth in depths.clone() {
                     self.twist(coefficients, depth);
-                    // Radix conversion: f(x) = f0(x² + x) + x·f1(x² + x).
                     for level in (depth..depths.end - 1).rev() {
-                        self.add_quarter(coefficients, level, 3, 2);
-                        self.add_quarter(coefficients, level, 2, 1);
+                        radix::convert::<V, false>(self.field, coefficients, level);
                     }
                 }
                 self.broadcast(coefficients, values);
@@ -120,8 +118,7 @@ impl Fft {
                 self.collect(values, &mut sums);
                 for depth in depths.clone().rev() {
                     for level in depth..depths.end - 1 {
-                        self.add_quarter(&mut sums, level, 1, 2);
-                        self.add_quarter(&mut sums, level, 2, 3);
+                        radix::convert::<V, true>(self.field, &mut sums, level);
                     }
                     self.twist(&mut sums, depth);
                 }
@@ -139,48 +136,6 @@ impl Fft {
                 .zip(cast_slice(&self.steps[depth].twist))
             {
                 *group = mul(self.field, group, powers);
-            }
-        }
-    }
-
-    /// In every block of four quarters of 2^`level` coefficients, adds one quarter to a neighbour.
-    #[inline(always)]
-    fn add_quarter<V: Vector>(
-        &self,
-        coefficients: &mut [Sliced<V>],
-        level: usize,
-        from: usize,
-        to: usize,
-    ) {
-        let m = self.field.bits();
-        if level < 7 {
-            let (odd, upper) = (V::level_mask(level), V::level_mask(level + 1));
-            let target =
-                if to & 1 == 1 { odd } else { !odd } & if to & 2 == 2 { upper } else { !upper };
-            for group in coefficients {
-                for plane in &mut group[..m] {
-                    let moved = match (level, from > to) {
-                        (..5, true) => plane.shr64(1 << level),
-                        (..5, false) => plane.shl64(1 << level),
-                        (5, true) => plane.shr64(32) | plane.next_limbs(V::ZERO).shl64(32),
-                        (5, false) => plane.shl64(32) | plane.previous_limbs().shr64(32),
-                        (_, true) => plane.next_limbs(V::ZERO),
-                        (_, false) => plane.previous_limbs(),
-                    };
-                    *plane = *plane ^ moved & target;
-                }
-            }
-        } else {
-            let groups: &mut [Sliced<[u32; 8]>] = cast_slice_mut(coefficients);
-            let quarter = 1 << (level - 5);
-            for block in (0..8 * groups.len()).step_by(4 * quarter) {
-                for i in block..block + quarter {
-                    let (source, target) = (i + from * quarter, i + to * quarter);
-                    for plane in 0..m {
-                        groups[target / 8][plane][target % 8] ^=
-                            groups[source / 8][plane][source % 8];
-                    }
-                }
             }
         }
     }
@@ -273,57 +228,7 @@ impl Fft {
         depth: usize,
     ) {
         let level = self.field.bits() - 1 - depth;
-        let twiddles: &[Sliced<V>] = cast_slice(&self.steps[depth].twiddles);
-        exchange(self.field, values, level);
-        self.field.kernel::<V, _>(
-            #[inline(always)]
-            |field| {
-                let m = field.bits();
-                for block in values.chunks_exact_mut(2 * twiddles.len()) {
-                    let (lows, highs) = block.split_at_mut(twiddles.len());
-                    for ((low, high), twiddle) in lows.iter_mut().zip(highs).zip(twiddles) {
-                        if TRANSPOSED {
-                            for plane in 0..m {
-                                low[plane] = low[plane] ^ high[plane];
-                            }
-                            let product = sum_of_products(field, [(twiddle, low)]);
-                            for plane in 0..m {
-                                high[plane] = V::reload(&high[plane]) ^ product[plane];
-                            }
-                        } else {
-                            let product = sum_of_products(field, [(twiddle, high)]);
-                            for plane in 0..m {
-                                low[plane] = low[plane] ^ product[plane];
-                                high[plane] = V::reload(&high[plane]) ^ low[plane];
-                            }
-                        }
-                    }
-                }
-            },
-        );
-        exchange(self.field, values, level);
+        let twiddles = cast_slice(&self.steps[depth].twiddles);
+        butterflies::apply::<V, TRANSPOSED>(self.field, values, twiddles, level);
     }
-}
-
-/// If partners at `level` share a vector, moves them to neighbouring groups, or back again.
-fn exchange<V: Vector>(field: Field, values: &mut [Sliced<V>], level: usize) {
-    #[inline(always)]
-    fn at<V: Vector>(m: usize, values: &mut [Sliced<V>], level: usize) {
-        for [low, high] in values.as_chunks_mut().0 {
-            for plane in 0..m {
-                (low[plane], high[plane]) = low[plane].exchange(high[plane], level);
-            }
-        }
-    }
-    // Constant levels take the choice of instructions out of the loop.
-    field.kernel::<V, _>(
-        #[inline(always)]
-        |field| match level {
-            0..5 => at(field.bits(), values, level),
-            5 => at(field.bits(), values, 5),
-            6 => at(field.bits(), values, 6),
-            7 => at(field.bits(), values, 7),
-            _ => {}
-        },
-    )
 }

@@ -108,26 +108,31 @@ impl Field {
     /// a^(q − 2), which is 1/a unless a is zero.
     #[inline(always)]
     pub(crate) fn inverse(self, a: u16) -> u16 {
-        self.inverse_by(a, |a, b| self.mul(*a, *b))
+        self.inverse_by(a, |a, b| self.mul(*a, *b), |a| self.mul(*a, *a))
     }
 
     /// a^(q − 2) for any form of element, by Itoh and Tsujii's chain.
     #[inline(always)]
-    pub(super) fn inverse_by<T: Copy>(self, a: T, mul: impl Fn(&T, &T) -> T) -> T {
+    pub(super) fn inverse_by<T: Copy>(
+        self,
+        a: T,
+        mul: impl Fn(&T, &T) -> T,
+        square: impl Fn(&T) -> T,
+    ) -> T {
         // `power` is a^(2^k − 1), where k is the leading bits of m − 1 read so far.
         let target = self.bits() - 1;
         let mut power = a;
         for shift in (0..target.ilog2()).rev() {
             let mut raised = power;
             for _ in 0..target >> (shift + 1) {
-                raised = mul(&raised, &raised);
+                raised = square(&raised);
             }
             power = mul(&raised, &power);
             if target >> shift & 1 == 1 {
-                power = mul(&mul(&power, &power), &a);
+                power = mul(&square(&power), &a);
             }
         }
-        mul(&power, &power)
+        square(&power)
     }
 
     /// Runs `body` as a kernel, compiled apart for each of Classic McEliece's two fields so that

@@ -5,23 +5,34 @@
 // Indices in kernels walk several arrays at once, and keep loops simple enough to unroll.
 #![allow(clippy::needless_range_loop)]
 
+#[cfg(any(target_arch = "x86_64", test))]
+pub(crate) mod affine;
 pub(crate) mod benes;
 pub(crate) mod berlekamp_massey;
+mod butterflies;
+#[cfg(any(target_arch = "x86_64", test))]
+pub(crate) mod byte_rounds;
 pub(crate) mod fft;
 mod field;
 pub(crate) mod packed;
 mod portable;
+mod radix;
+mod register;
 pub(crate) mod sliced;
 pub(crate) mod sort;
 pub(crate) mod syndrome;
 pub(crate) mod tiles;
+#[cfg(test)]
+pub(crate) mod twin;
 mod vector;
 
 pub(crate) use field::Field;
 pub(crate) use portable::Word;
+pub(crate) use register::{Register, first_limb};
 pub(crate) use vector::{Vector, for_pairs, lane_starts};
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use sliced::Sliced;
 use tiles::{Block, Tile};
 
 use crate::arch::{Cpu, Job, Portable};
@@ -41,6 +52,12 @@ pub(crate) trait Kernels {
         right: &Block<Self::Vector>,
     ) {
         portable::add_product(cast_slice_mut(sum), cast_slice(left), cast_slice(right));
+    }
+
+    /// Runs the 2t rounds of [`berlekamp_massey`] on its register, which holds 2t `sums` and then
+    /// zeros. Returns the length of the recurrence.
+    fn find_recurrence(&self, field: Field, t: usize, sums: &mut [Sliced<Self::Vector>]) -> u64 {
+        berlekamp_massey::find_recurrence(field, t, sums)
     }
 }
 

@@ -5,8 +5,8 @@ use core::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable, cast, cast_slice_mut};
 
-use super::Vector;
 use super::tiles::Tile;
+use super::{Register, Vector, first_limb};
 use crate::arch::mask;
 
 /// The portable vector, and the form in which keys and tables store any vector.
@@ -63,9 +63,52 @@ impl Not for Word {
     }
 }
 
-impl Vector for Word {
+impl Register for Word {
     const ZERO: Self = Self([0; 4]);
     const IN_REGISTERS: bool = false;
+
+    #[inline(always)]
+    fn splat64(lane: u64) -> Self {
+        Self::from_limbs([lane; 4])
+    }
+
+    #[inline(always)]
+    fn min_max32(self, other: Self) -> (Self, Self) {
+        // With the top bits forced, no borrow leaves a lane; one that stays set means `other ≥ self`.
+        const TOP: u64 = EACH_32 << 31;
+        let ordered = other.zip(self, |b, a| (b | TOP).wrapping_sub(a & !TOP));
+        self.swap_where(other, (!ordered).spread32(31))
+    }
+
+    #[inline(always)]
+    fn min_max64(self, other: Self) -> (Self, Self) {
+        self.swap_where(other, other.zip(self, u64::wrapping_sub).spread64(63))
+    }
+
+    #[inline(always)]
+    fn exchange(self, other: Self, level: usize) -> (Self, Self) {
+        let (a, b) = (self.0, other.0);
+        match level {
+            0..6 => self.exchange_in_limbs(other, level),
+            6 => (
+                Self([a[0], b[0], a[2], b[2]]),
+                Self([a[1], b[1], a[3], b[3]]),
+            ),
+            _ => (
+                Self([a[0], a[1], b[0], b[1]]),
+                Self([a[2], a[3], b[2], b[3]]),
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn spread256(place: &Self, bit: usize) -> Self {
+        Self::splat64(first_limb(place)).spread64(bit)
+    }
+}
+
+impl Vector for Word {
+    type Wide = Self;
 
     #[inline(never)]
     fn kernel<R>(body: impl FnOnce() -> R) -> R {
@@ -96,11 +139,6 @@ impl Vector for Word {
     #[inline(always)]
     fn splat32(lane: u32) -> Self {
         Self::splat64(u64::from(lane).wrapping_mul(EACH_32))
-    }
-
-    #[inline(always)]
-    fn splat64(lane: u64) -> Self {
-        Self::from_limbs([lane; 4])
     }
 
     #[inline(always)]
@@ -159,35 +197,6 @@ impl Vector for Word {
         Self::from_limbs(from_fn(|i| {
             1 << (position % 64) & !is_elsewhere(4 * index + i)
         }))
-    }
-
-    #[inline(always)]
-    fn min_max32(self, other: Self) -> (Self, Self) {
-        // With the top bits forced, no borrow leaves a lane; one that stays set means `other ≥ self`.
-        const TOP: u64 = EACH_32 << 31;
-        let ordered = other.zip(self, |b, a| (b | TOP).wrapping_sub(a & !TOP));
-        self.swap_where(other, (!ordered).spread32(31))
-    }
-
-    #[inline(always)]
-    fn min_max64(self, other: Self) -> (Self, Self) {
-        self.swap_where(other, other.zip(self, u64::wrapping_sub).spread64(63))
-    }
-
-    #[inline(always)]
-    fn exchange(self, other: Self, level: usize) -> (Self, Self) {
-        let (a, b) = (self.0, other.0);
-        match level {
-            0..6 => self.exchange_in_limbs(other, level),
-            6 => (
-                Self([a[0], b[0], a[2], b[2]]),
-                Self([a[1], b[1], a[3], b[3]]),
-            ),
-            _ => (
-                Self([a[0], a[1], b[0], b[1]]),
-                Self([a[2], a[3], b[2], b[3]]),
-            ),
-        }
     }
 
     /// One long loop for each position, which compilers turn into vector instructions.

@@ -3,17 +3,39 @@
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::vector::transpose;
-use super::{Field, Vector};
+use super::{Field, Register, Vector};
 use crate::arch::Buffer;
 
 /// 256 elements. Vector b, a *plane*, has bit b of each; the planes from m up are zero.
 pub(crate) type Sliced<V> = [V; Field::MAX_BITS];
 
+/// Two groups as one of 512 elements, for a vector that [has doubles](Vector::HAS_DOUBLES).
+#[inline(always)]
+pub(super) fn join<V: Vector>(field: Field, low: &Sliced<V>, high: &Sliced<V>) -> Sliced<V::Wide> {
+    let mut both = Sliced::<V::Wide>::zeroed();
+    for plane in 0..field.bits() {
+        both[plane] = low[plane].join(high[plane]);
+    }
+    both
+}
+
+/// Undoes [`join`].
+#[inline(always)]
+pub(super) fn split<V: Vector>(
+    field: Field,
+    both: &Sliced<V::Wide>,
+    [low, high]: [&mut Sliced<V>; 2],
+) {
+    for plane in 0..field.bits() {
+        [low[plane], high[plane]] = V::split(both[plane]);
+    }
+}
+
 /// The sum of the products of each pair, by Horner's rule on the second factors.
 ///
 /// The running sum fills 13 of the 16 AVX2 registers, and the first factors come from memory.
 #[inline(always)]
-pub(super) fn sum_of_products<V: Vector, const N: usize>(
+pub(super) fn sum_of_products<V: Register, const N: usize>(
     field: Field,
     pairs: [(&Sliced<V>, &Sliced<V>); N],
 ) -> Sliced<V> {
@@ -38,7 +60,7 @@ pub(super) fn sum_of_products<V: Vector, const N: usize>(
 }
 
 #[inline(always)]
-fn horner_step<V: Vector, const N: usize>(
+fn horner_step<V: Register, const N: usize>(
     field: Field,
     sum: &mut Sliced<V>,
     pairs: [(&Sliced<V>, &Sliced<V>); N],
@@ -100,7 +122,11 @@ pub(crate) fn invert<V: Vector>(field: Field, elements: &mut [Sliced<V>]) {
     for i in 1..elements.len() {
         products[i] = mul(field, &products[i - 1], &elements[i]);
     }
-    let mut inverse = field.inverse_by(products[elements.len() - 1], |a, b| mul(field, a, b));
+    let mut inverse = field.inverse_by(
+        products[elements.len() - 1],
+        |a, b| mul(field, a, b),
+        |a| square(field, a),
+    );
     for i in (1..elements.len()).rev() {
         let rest = mul(field, &inverse, &elements[i]);
         elements[i] = mul(field, &inverse, &products[i - 1]);

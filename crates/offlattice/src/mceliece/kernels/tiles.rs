@@ -2,10 +2,11 @@
 //!
 //! A *strip* is 64 columns of a matrix, as a slice of tiles from the top down.
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{cast, cast_slice, cast_slice_mut};
 
-use super::Vector;
 use super::vector::transpose;
+use super::{Register, Vector};
+use crate::arch::Buffer;
 
 /// 32 rows of 64 columns. Byte i of vector j has columns 8j to 8j + 7 of row i.
 pub(crate) type Tile<V> = [V; 8];
@@ -82,24 +83,26 @@ pub(crate) fn find_pivots<V: Vector>(
         #[inline(always)]
         || {
             // Each row's 64 columns, and then the recipe for it.
-            let mut rows = [V::ZERO; 64 * WINDOW];
-            let rows = &mut rows[..(32 * strip.len()).min(64 * WINDOW)];
-            for (i, limbs) in cast_slice_mut::<_, [u64; 4]>(rows).iter_mut().enumerate() {
+            let mut rows = Buffer::<V>::zeroed((32 * strip.len()).min(64 * WINDOW));
+            for (i, limbs) in cast_slice_mut::<_, [u64; 4]>(&mut rows)
+                .iter_mut()
+                .enumerate()
+            {
                 limbs[0] = row(strip, i).to_le();
                 limbs[1 + i / 64] = (1u64 << (i % 64)).to_le();
             }
 
             let mut all_found = !V::ZERO;
             for column in 0..width {
-                // The pivot is the sum of the rows from the diagonal to the first with a 1 here.
-                let (mut pivot, mut found) = (V::ZERO, V::ZERO);
-                for row in &rows[column..] {
-                    pivot = pivot ^ *row & !found;
-                    found = found | entry(row, column);
-                }
+                let (pivot, found) = sum_to_pivot(&mut rows, column);
                 all_found = all_found & found;
-                for row in rows.iter_mut() {
-                    *row = *row ^ pivot & entry(row, column);
+                let pivots = if V::HAS_DOUBLES {
+                    pivot.join(pivot)
+                } else {
+                    cast(pivot)
+                };
+                for rows in cast_slice_mut::<V, V::Wide>(&mut rows) {
+                    *rows = *rows ^ pivots & V::Wide::spread256(rows, column);
                 }
                 rows[column] = pivot;
             }
@@ -114,9 +117,30 @@ pub(crate) fn find_pivots<V: Vector>(
     )
 }
 
-/// A whole vector of the bit that `row` has in `column`.
+/// The sum of the row on the diagonal, which it clears, and enough of those below it to have a 1
+/// in `column`. With it come ones if there were enough.
 #[inline(always)]
-fn entry<V: Vector>(row: &V, column: usize) -> V {
-    let limbs: &[u64] = cast_slice(core::slice::from_ref(row));
-    V::splat64(u64::from_le(limbs[0])).spread64(column)
+fn sum_to_pivot<V: Vector>(rows: &mut [V], column: usize) -> (V, V) {
+    let (mut pivot, mut found) = (rows[column], V::spread256(&rows[column], column));
+    rows[column] = V::ZERO;
+
+    // In doubles, the even rows and the odd ones are searched apart.
+    let (mut sums, mut ones) = ([V::Wide::ZERO], [V::Wide::ZERO]);
+    let start = if V::HAS_DOUBLES {
+        column.div_ceil(2)
+    } else {
+        column + 1
+    };
+    for rows in &cast_slice::<V, V::Wide>(rows)[start..] {
+        sums[0] = sums[0] ^ *rows & !ones[0];
+        ones[0] = ones[0] | V::Wide::spread256(rows, column);
+    }
+    for (&sum, &one) in cast_slice::<_, V>(&sums)
+        .iter()
+        .zip(cast_slice::<_, V>(&ones))
+    {
+        pivot = pivot ^ sum & !found;
+        found = found | one;
+    }
+    (pivot, found)
 }

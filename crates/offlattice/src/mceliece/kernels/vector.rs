@@ -1,39 +1,33 @@
 //! The interface between the kernels and a processor.
 
-use core::ops::{BitAnd, BitOr, BitXor, Not};
+use bytemuck::cast;
 
-use bytemuck::Pod;
+use super::Register;
 
-/// 256 bits, numbered as in a little-endian byte string, which is also how they lie in memory.
-///
-/// A *level* is one bit of the position of a bit within a slice of vectors: levels 0 to 7 lie
-/// inside a vector, and higher levels choose the vector.
-pub(crate) trait Vector:
-    Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
-{
-    const ZERO: Self;
+/// A register of 256 bits, with all that the kernels need of one.
+pub(crate) trait Vector: Register {
+    /// The widest register: this one, or two of them side by side.
+    type Wide: Register;
 
-    /// Whether the registers hold a vector for each bit of a field element. If not, unrolling only makes the code larger.
-    const IN_REGISTERS: bool;
+    const HAS_DOUBLES: bool = Self::Wide::LEVELS > Self::LEVELS;
+
+    /// Only for a vector that [has doubles](Self::HAS_DOUBLES).
+    #[inline(always)]
+    fn join(self, high: Self) -> Self::Wide {
+        cast([self, high])
+    }
+
+    /// Undoes [`Self::join`].
+    #[inline(always)]
+    fn split(double: Self::Wide) -> [Self; 2] {
+        cast(double)
+    }
 
     /// Runs `body` as a function of its own that may use this vector's instructions.
     ///
     /// The instructions reach only what is inlined into it. Hence `#[inline(always)]` on `body`
     /// and on all that it calls with a vector; without it the code is right but slow.
     fn kernel<R>(body: impl FnOnce() -> R) -> R;
-
-    /// The same value, computed here and now. Left to itself, the compiler reorders long sums
-    /// until their terms no longer fit the registers.
-    #[inline(always)]
-    fn pin(self) -> Self {
-        self
-    }
-
-    /// Reads `place` anew, where the compiler would keep an earlier copy and run out of registers.
-    #[inline(always)]
-    fn reload(place: &Self) -> Self {
-        *place
-    }
 
     /// Hints that the cache line at `address`, which need not be valid, will soon be read.
     #[inline(always)]
@@ -45,7 +39,6 @@ pub(crate) trait Vector:
 
     fn splat16(lane: u16) -> Self;
     fn splat32(lane: u32) -> Self;
-    fn splat64(lane: u64) -> Self;
 
     fn shl64(self, bits: usize) -> Self;
     fn shr64(self, bits: usize) -> Self;
@@ -71,15 +64,6 @@ pub(crate) trait Vector:
 
     /// Vector number `index` of the slice whose only set bit is at the secret `position`.
     fn one_hot(position: u16, index: usize) -> Self;
-
-    /// The smaller and the larger of each two 32-bit lanes, which must have the same top bit.
-    fn min_max32(self, other: Self) -> (Self, Self);
-    /// The smaller and the larger of each two 64-bit lanes, which must have the same top bit.
-    fn min_max64(self, other: Self) -> (Self, Self);
-
-    /// Trades `level`, which is below 8, for the choice between the two vectors: the first result
-    /// has the bits of both at whose positions `level` is clear. It is its own inverse.
-    fn exchange(self, other: Self, level: usize) -> (Self, Self);
 
     /// Sets the bits of `vector`, which is zero, at the secret little-endian `positions`.
     ///
@@ -116,25 +100,7 @@ pub(crate) trait Vector:
         even.fold(odd, 5).parity32()
     }
 
-    /// Ones at the positions where `level`, which is below 8, is set.
-    #[inline(always)]
-    fn level_mask(level: usize) -> Self {
-        const IN_LIMB: [u64; 6] = [
-            0xaaaa_aaaa_aaaa_aaaa,
-            0xcccc_cccc_cccc_cccc,
-            0xf0f0_f0f0_f0f0_f0f0,
-            0xff00_ff00_ff00_ff00,
-            0xffff_0000_ffff_0000,
-            0xffff_ffff_0000_0000,
-        ];
-        match level {
-            0..6 => Self::splat64(IN_LIMB[level]),
-            6 => Self::from_limbs([0, !0, 0, !0]),
-            _ => Self::from_limbs([0, 0, !0, !0]),
-        }
-    }
-
-    /// [`Self::exchange`] for levels below 6.
+    /// [`Register::exchange`] for levels below 6.
     #[inline(always)]
     fn exchange_in_limbs(self, other: Self, level: usize) -> (Self, Self) {
         let change = (self.shr64(1 << level) ^ other) & !Self::level_mask(level);
@@ -146,13 +112,6 @@ pub(crate) trait Vector:
     fn fold(self, other: Self, level: usize) -> Self {
         let (low, high) = self.exchange(other, level);
         low ^ high
-    }
-
-    /// The two vectors, with their bits swapped where `mask` is set.
-    #[inline(always)]
-    fn swap_where(self, other: Self, mask: Self) -> (Self, Self) {
-        let change = (self ^ other) & mask;
-        (self ^ change, other ^ change)
     }
 
     /// Each 32-bit lane's parity in its top bit, and noise below.

@@ -5,8 +5,8 @@ use core::mem::MaybeUninit;
 use core::ops::{BitAnd, BitOr, BitXor};
 
 use super::aes;
-use super::lanes::{Ymm, operators};
-use crate::arch::x86_64::{Avx2Gfni, Avx512Gfni, HasAvx2, pin};
+use super::lanes::Ymm;
+use crate::arch::x86_64::{Avx2Gfni, Avx512Gfni, HasAvx2, SELECT, pin};
 use crate::mayo::kernels::vector::affine::{self, Affine, Block};
 use crate::mayo::kernels::vector::byte_field::{self, ByteField};
 use crate::mayo::kernels::vector::multiply::{self, Prepared};
@@ -210,8 +210,6 @@ impl Shifts for Avx512Gfni {
 
     #[inline(always)]
     fn transpose_nibbles(self, [first, second]: [Zmm; 2]) -> [Zmm; 2] {
-        /// The table of `a` where `c` is set, and `b` elsewhere.
-        const SELECT: i32 = 0xe4;
         let (raised, lowered) = (self.shift_left(second, 4), self.shift_right(first, 4));
         let low_halves = self.splat(15).0;
         [

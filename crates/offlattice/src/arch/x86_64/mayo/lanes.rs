@@ -19,22 +19,6 @@ macro_rules! avx2 {
     };
 }
 
-/// For a register type whose values prove that the processor has the instructions.
-macro_rules! operators {
-    ($register:ident: $($operator:ident::$method:ident = $instruction:ident),*) => {$(
-        impl $operator for $register {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                // SAFETY: the operands prove the instruction.
-                Self(unsafe { $instruction(self.0, other.0) })
-            }
-        }
-    )*};
-}
-pub(super) use operators;
-
 operators!(Ymm:
     BitAnd::bitand = _mm256_and_si256,
     BitOr::bitor = _mm256_or_si256,

@@ -4,6 +4,7 @@
 //! processor has AVX2. Every SAFETY comment that says "AVX2" relies on that.
 
 use core::arch::x86_64::*;
+use core::marker::PhantomData;
 use core::mem::{MaybeUninit, transmute};
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -12,52 +13,30 @@ use bytemuck::{Pod, Zeroable, cast, cast_slice};
 use crate::arch::subsets::subsets;
 use crate::arch::x86_64::pin;
 use crate::mceliece::kernels::tiles::{Block, Tile};
-use crate::mceliece::kernels::{Vector, lane_starts};
+use crate::mceliece::kernels::{Register, Vector, first_limb, lane_starts};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Ymm(__m256i);
+pub(crate) struct Ymm<E = Vex>(pub(super) __m256i, PhantomData<E>);
 
-/// Evaluates intrinsics that touch only registers.
-macro_rules! avx2 {
-    ($intrinsics:expr) => {
-        // SAFETY: AVX2.
-        unsafe { $intrinsics }
-    };
+/// The set of instructions into which the compiler turns the intrinsics of AVX2. Code gets hold
+/// of a [`Ymm`] with it only from a token that proves that set.
+pub(crate) trait Encoding: Pod {
+    type Wide: Register;
+
+    /// For the methods of these names of [`Vector`] and [`Register`].
+    fn kernel<R>(body: impl FnOnce() -> R) -> R;
+    fn pin(value: __m256i) -> __m256i;
+    fn reload(place: &__m256i) -> __m256i;
 }
 
-macro_rules! bitwise {
-    ($($operator:ident $method:ident $intrinsic:ident),*) => {$(
-        impl $operator for Ymm {
-            type Output = Self;
+/// AVX2 itself.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Vex;
 
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                Self(avx2!($intrinsic(self.0, other.0)))
-            }
-        }
-    )*};
-}
-bitwise!(BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
-
-impl Not for Ymm {
-    type Output = Self;
-
-    #[inline(always)]
-    fn not(self) -> Self {
-        self ^ Self::splat64(!0)
-    }
-}
-
-#[inline(always)]
-fn count(bits: usize) -> __m128i {
-    avx2!(_mm_cvtsi32_si128(bits as i32))
-}
-
-impl Vector for Ymm {
-    // SAFETY: `__m256i` is 32 bytes of any value.
-    const ZERO: Self = unsafe { transmute([0u8; 32]) };
-    const IN_REGISTERS: bool = true;
+impl Encoding for Vex {
+    type Wide = Ymm;
 
     #[inline(always)]
     fn kernel<R>(body: impl FnOnce() -> R) -> R {
@@ -74,121 +53,91 @@ impl Vector for Ymm {
     }
 
     #[inline(always)]
+    fn pin(value: __m256i) -> __m256i {
+        // SAFETY: AVX2.
+        unsafe { pin(value) }
+    }
+
+    #[inline(always)]
+    fn reload(place: &__m256i) -> __m256i {
+        // SAFETY: a reference is valid for reading.
+        unsafe { core::ptr::read_volatile(place) }
+    }
+}
+
+#[inline(always)]
+fn ymm<E>(register: __m256i) -> Ymm<E> {
+    Ymm(register, PhantomData)
+}
+
+/// Evaluates intrinsics that touch only registers.
+macro_rules! avx2 {
+    ($intrinsics:expr) => {
+        // SAFETY: AVX2.
+        unsafe { $intrinsics }
+    };
+}
+
+macro_rules! bitwise {
+    ($($operator:ident $method:ident $intrinsic:ident),*) => {$(
+        impl<E: Encoding> $operator for Ymm<E> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                ymm(avx2!($intrinsic(self.0, other.0)))
+            }
+        }
+    )*};
+}
+bitwise!(BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
+
+impl<E: Encoding> Not for Ymm<E> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self::splat64(!0)
+    }
+}
+
+#[inline(always)]
+fn count(bits: usize) -> __m128i {
+    avx2!(_mm_cvtsi32_si128(bits as i32))
+}
+
+impl<E: Encoding> Register for Ymm<E> {
+    // SAFETY: `__m256i` is 32 bytes of any value.
+    const ZERO: Self = Self(
+        unsafe { transmute::<[u8; 32], __m256i>([0; 32]) },
+        PhantomData,
+    );
+    const IN_REGISTERS: bool = true;
+
+    #[inline(always)]
     fn pin(self) -> Self {
-        Self(avx2!(pin(self.0)))
+        ymm(E::pin(self.0))
     }
 
     #[inline(always)]
     fn reload(place: &Self) -> Self {
-        // SAFETY: a reference is valid for reading.
-        unsafe { core::ptr::read_volatile(place) }
-    }
-
-    #[inline(always)]
-    fn prefetch(address: *const u8) {
-        // SAFETY: AVX2. A prefetch is only a hint, and any address will do.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
-    }
-
-    #[inline(always)]
-    fn load(bytes: &[u8; 32]) -> Self {
-        // SAFETY: AVX2, and the load takes 32 bytes at any alignment.
-        Self(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
-    }
-
-    #[inline(always)]
-    fn from_limbs([a, b, c, d]: [u64; 4]) -> Self {
-        Self(avx2!(_mm256_setr_epi64x(
-            a as i64, b as i64, c as i64, d as i64
-        )))
-    }
-
-    #[inline(always)]
-    fn limbs(self) -> [u64; 4] {
-        cast(self)
-    }
-
-    #[inline(always)]
-    fn splat16(lane: u16) -> Self {
-        Self(avx2!(_mm256_set1_epi16(lane as i16)))
-    }
-
-    #[inline(always)]
-    fn splat32(lane: u32) -> Self {
-        Self(avx2!(_mm256_set1_epi32(lane as i32)))
+        ymm(E::reload(&place.0))
     }
 
     #[inline(always)]
     fn splat64(lane: u64) -> Self {
-        Self(avx2!(_mm256_set1_epi64x(lane as i64)))
-    }
-
-    #[inline(always)]
-    fn shl64(self, bits: usize) -> Self {
-        Self(avx2!(_mm256_sll_epi64(self.0, count(bits))))
-    }
-
-    #[inline(always)]
-    fn shr64(self, bits: usize) -> Self {
-        Self(avx2!(_mm256_srl_epi64(self.0, count(bits))))
-    }
-
-    #[inline(always)]
-    fn next_limbs(self, above: Self) -> Self {
-        let middle = avx2!(_mm256_permute2x128_si256::<0x21>(self.0, above.0));
-        Self(avx2!(_mm256_alignr_epi8::<8>(middle, self.0)))
-    }
-
-    #[inline(always)]
-    fn previous_limbs(self) -> Self {
-        Self(avx2!(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)))
-    }
-
-    #[inline(always)]
-    fn eq16(self, other: Self) -> Self {
-        Self(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
-    }
-
-    #[inline(always)]
-    fn spread16(self, bit: usize) -> Self {
-        Self(avx2!(_mm256_srai_epi16::<15>(self.shl64(15 - bit).0)))
-    }
-
-    #[inline(always)]
-    fn spread32(self, bit: usize) -> Self {
-        Self(avx2!(_mm256_srai_epi32::<31>(self.shl64(31 - bit).0)))
-    }
-
-    #[inline(always)]
-    fn spread64(self, bit: usize) -> Self {
-        Self(avx2!(_mm256_cmpgt_epi64(
-            Self::ZERO.0,
-            self.shl64(63 - bit).0
-        )))
-    }
-
-    #[inline(always)]
-    fn signs32(self) -> u8 {
-        avx2!(_mm256_movemask_ps(_mm256_castsi256_ps(self.0))) as u8
-    }
-
-    #[inline(always)]
-    fn one_hot(position: u16, index: usize) -> Self {
-        // A shift by more than 31 gives zero.
-        let (position, starts) = (Self::splat32(position.into()), lane_starts::<Self>(index));
-        let exponent = avx2!(_mm256_sub_epi32(position.0, starts.0));
-        Self(avx2!(_mm256_sllv_epi32(Self::splat32(1).0, exponent)))
+        ymm(avx2!(_mm256_set1_epi64x(lane as i64)))
     }
 
     #[inline(always)]
     fn min_max32(self, other: Self) -> (Self, Self) {
         let (a, b) = (self.0, other.0);
-        avx2!((Self(_mm256_min_epi32(a, b)), Self(_mm256_max_epi32(a, b))))
+        avx2!((ymm(_mm256_min_epi32(a, b)), ymm(_mm256_max_epi32(a, b))))
     }
 
     #[inline(always)]
     fn min_max64(self, other: Self) -> (Self, Self) {
-        self.swap_where(other, Self(avx2!(_mm256_cmpgt_epi64(self.0, other.0))))
+        self.swap_where(other, ymm(avx2!(_mm256_cmpgt_epi64(self.0, other.0))))
     }
 
     #[inline(always)]
@@ -210,7 +159,112 @@ impl Vector for Ymm {
                 _mm256_permute2x128_si256::<0x31>(a, b),
             )),
         };
-        (Self(low), Self(high))
+        (ymm(low), ymm(high))
+    }
+
+    #[inline(always)]
+    fn spread256(place: &Self, bit: usize) -> Self {
+        Self::splat64(first_limb(place)).spread64(bit)
+    }
+}
+
+impl<E: Encoding> Vector for Ymm<E> {
+    type Wide = E::Wide;
+
+    #[inline(always)]
+    fn kernel<R>(body: impl FnOnce() -> R) -> R {
+        E::kernel(body)
+    }
+
+    #[inline(always)]
+    fn prefetch(address: *const u8) {
+        // SAFETY: AVX2. A prefetch is only a hint, and any address will do.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+    }
+
+    #[inline(always)]
+    fn load(bytes: &[u8; 32]) -> Self {
+        // SAFETY: AVX2, and the load takes 32 bytes at any alignment.
+        ymm(unsafe { _mm256_loadu_si256(bytes.as_ptr().cast()) })
+    }
+
+    #[inline(always)]
+    fn from_limbs([a, b, c, d]: [u64; 4]) -> Self {
+        ymm(avx2!(_mm256_setr_epi64x(
+            a as i64, b as i64, c as i64, d as i64
+        )))
+    }
+
+    #[inline(always)]
+    fn limbs(self) -> [u64; 4] {
+        cast(self)
+    }
+
+    #[inline(always)]
+    fn splat16(lane: u16) -> Self {
+        ymm(avx2!(_mm256_set1_epi16(lane as i16)))
+    }
+
+    #[inline(always)]
+    fn splat32(lane: u32) -> Self {
+        ymm(avx2!(_mm256_set1_epi32(lane as i32)))
+    }
+
+    #[inline(always)]
+    fn shl64(self, bits: usize) -> Self {
+        ymm(avx2!(_mm256_sll_epi64(self.0, count(bits))))
+    }
+
+    #[inline(always)]
+    fn shr64(self, bits: usize) -> Self {
+        ymm(avx2!(_mm256_srl_epi64(self.0, count(bits))))
+    }
+
+    #[inline(always)]
+    fn next_limbs(self, above: Self) -> Self {
+        let middle = avx2!(_mm256_permute2x128_si256::<0x21>(self.0, above.0));
+        ymm(avx2!(_mm256_alignr_epi8::<8>(middle, self.0)))
+    }
+
+    #[inline(always)]
+    fn previous_limbs(self) -> Self {
+        ymm(avx2!(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)))
+    }
+
+    #[inline(always)]
+    fn eq16(self, other: Self) -> Self {
+        ymm(avx2!(_mm256_cmpeq_epi16(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn spread16(self, bit: usize) -> Self {
+        ymm(avx2!(_mm256_srai_epi16::<15>(self.shl64(15 - bit).0)))
+    }
+
+    #[inline(always)]
+    fn spread32(self, bit: usize) -> Self {
+        ymm(avx2!(_mm256_srai_epi32::<31>(self.shl64(31 - bit).0)))
+    }
+
+    #[inline(always)]
+    fn spread64(self, bit: usize) -> Self {
+        ymm(avx2!(_mm256_cmpgt_epi64(
+            Self::ZERO.0,
+            self.shl64(63 - bit).0
+        )))
+    }
+
+    #[inline(always)]
+    fn signs32(self) -> u8 {
+        avx2!(_mm256_movemask_ps(_mm256_castsi256_ps(self.0))) as u8
+    }
+
+    #[inline(always)]
+    fn one_hot(position: u16, index: usize) -> Self {
+        // A shift by more than 31 gives zero.
+        let (position, starts) = (Self::splat32(position.into()), lane_starts::<Self>(index));
+        let exponent = avx2!(_mm256_sub_epi32(position.0, starts.0));
+        ymm(avx2!(_mm256_sllv_epi32(Self::splat32(1).0, exponent)))
     }
 }
 
@@ -222,18 +276,18 @@ impl Vector for Ymm {
 #[target_feature(enable = "avx2")]
 pub(super) fn add_product(sum: &mut [Tile<Ymm>], left: &[Tile<Ymm>], right: &Block<Ymm>) {
     // Indexed by tile, nibble and column byte. The halves of a vector serve rows 16 apart.
-    let mut tables = [[[Ymm::ZERO; 8]; 4]; 2];
+    let mut tables = [[[<Ymm>::ZERO; 8]; 4]; 2];
     for (tables, tile) in tables.iter_mut().zip(right) {
         for (tables, patterns) in tables.iter_mut().zip(&const { subsets() }) {
             for (table, rows) in tables.iter_mut().zip(tile) {
-                let pick = |i: usize| Ymm(_mm256_shuffle_epi8(rows.0, Ymm::load(&patterns[i]).0));
+                let pick = |i: usize| ymm(_mm256_shuffle_epi8(rows.0, <Ymm>::load(&patterns[i]).0));
                 *table = pick(0) ^ pick(1) ^ pick(2) ^ pick(3);
             }
         }
     }
     let tables: &[[[[[u8; 16]; 2]; 8]; 4]] = cast_slice(&tables);
 
-    let nibble = Ymm::splat16(0x0f0f);
+    let nibble = <Ymm>::splat16(0x0f0f);
     for (sum, left) in sum.iter_mut().zip(left) {
         let mut total = *sum;
         for (tables, left) in tables.iter().zip(left.as_chunks::<4>().0) {
@@ -244,7 +298,7 @@ pub(super) fn add_product(sum: &mut [Tile<Ymm>], left: &[Tile<Ymm>], right: &Blo
                         let table = unsafe { _mm_loadu_si128(table[k / 2].as_ptr().cast()) };
                         let table = _mm256_broadcastsi128_si256(table);
                         *total =
-                            (*total ^ Ymm(_mm256_shuffle_epi8(table, (index & nibble).0))).pin();
+                            (*total ^ ymm(_mm256_shuffle_epi8(table, (index & nibble).0))).pin();
                     }
                 }
             }

@@ -1,14 +1,16 @@
-//! The kernels of Classic McEliece. All back ends have the vectors of AVX2, and differ in the
-//! product of matrices.
+//! The kernels of Classic McEliece.
 
 mod avx2;
+mod avx512;
 mod gfni;
 
 use avx2::Ymm;
+use avx512::Evex;
 
 use super::{Avx2, Avx2Gfni, Avx512Gfni};
-use crate::mceliece::kernels::Kernels;
+use crate::mceliece::kernels::sliced::Sliced;
 use crate::mceliece::kernels::tiles::{Block, Tile};
+use crate::mceliece::kernels::{Field, Kernels, Vector, affine, berlekamp_massey, byte_rounds};
 
 impl Kernels for Avx2 {
     type Vector = Ymm;
@@ -25,7 +27,7 @@ impl Kernels for Avx2Gfni {
     fn add_product(&self, sum: &mut [Tile<Ymm>], left: &[Tile<Ymm>], right: &Block<Ymm>) {
         #[target_feature(enable = "avx2,gfni")]
         fn compiled(cpu: Avx2Gfni, sum: &mut [Tile<Ymm>], left: &[Tile<Ymm>], right: &Block<Ymm>) {
-            gfni::add_product::<_, 8>(cpu, sum, left, right);
+            affine::add_product::<_, 8>(cpu, sum, left, right);
         }
         // SAFETY: the token proves AVX2 and GFNI.
         unsafe { compiled(*self, sum, left, right) }
@@ -33,19 +35,25 @@ impl Kernels for Avx2Gfni {
 }
 
 impl Kernels for Avx512Gfni {
-    type Vector = Ymm;
+    type Vector = Ymm<Evex>;
 
-    fn add_product(&self, sum: &mut [Tile<Ymm>], left: &[Tile<Ymm>], right: &Block<Ymm>) {
-        #[target_feature(enable = "avx512f,avx512bw,avx512vl,gfni")]
-        fn compiled(
-            cpu: Avx512Gfni,
-            sum: &mut [Tile<Ymm>],
-            left: &[Tile<Ymm>],
-            right: &Block<Ymm>,
-        ) {
-            gfni::add_product::<_, 4>(cpu, sum, left, right);
-        }
-        // SAFETY: the token proves these parts of AVX-512, and GFNI.
-        unsafe { compiled(*self, sum, left, right) }
+    fn add_product(
+        &self,
+        sum: &mut [Tile<Ymm<Evex>>],
+        left: &[Tile<Ymm<Evex>>],
+        right: &Block<Ymm<Evex>>,
+    ) {
+        Ymm::<Evex>::kernel(
+            #[inline(always)]
+            || affine::add_product::<_, 4>(*self, sum, left, right),
+        );
+    }
+
+    fn find_recurrence(&self, field: Field, t: usize, sums: &mut [Sliced<Ymm<Evex>>]) -> u64 {
+        let in_bytes = Ymm::<Evex>::kernel(
+            #[inline(always)]
+            || byte_rounds::find_recurrence(*self, field, t, sums),
+        );
+        in_bytes.unwrap_or_else(|| berlekamp_massey::find_recurrence(field, t, sums))
     }
 }

@@ -3,6 +3,8 @@
 use core::marker::PhantomData;
 use core::slice;
 
+use super::mask;
+
 /// Below this, no product of three sizes overflows.
 const MAX_SIZE: usize = 1 << 21;
 
@@ -13,15 +15,24 @@ pub(crate) struct Ladder<'a, T = u8> {
     rungs_left: usize,
     rung_len: usize,
     step: usize,
-    shrink: usize,
+    shrink: Option<usize>,
     items: PhantomData<&'a [T]>,
 }
 
 impl<'a, T> Ladder<'a, T> {
-    /// The first rung starts `items`, and the second is `step` items on. Each later step is
-    /// `shrink` items shorter than the one before. Panics unless all rungs lie within `items`.
+    /// The first rung starts `items`, and each other is `step` items after the one before. Panics
+    /// unless all rungs lie within `items`.
     #[inline(always)]
-    pub(crate) fn new(
+    pub(crate) fn even(items: &'a [T], rungs: usize, rung_len: usize, step: usize) -> Self {
+        Self {
+            shrink: None,
+            ..Self::shrinking(items, rungs, rung_len, step, 0)
+        }
+    }
+
+    /// Like [`Ladder::even`], but each step is `shrink` items shorter than the one before.
+    #[inline(always)]
+    pub(crate) fn shrinking(
         items: &'a [T],
         rungs: usize,
         rung_len: usize,
@@ -39,7 +50,7 @@ impl<'a, T> Ladder<'a, T> {
             rungs_left: rungs,
             rung_len,
             step,
-            shrink,
+            shrink: Some(shrink),
             items: PhantomData,
         }
     }
@@ -56,10 +67,13 @@ impl<'a, T> Ladder<'a, T> {
         self.rungs_left -= N;
         let mut rungs: [&[T]; N] = [&[]; N];
         for rung in &mut rungs {
-            // SAFETY: `new` saw that no step goes back, and that the last rung is within the items.
+            // SAFETY: `shrinking` saw that no step goes back, and that the last rung is within the items.
             *rung = unsafe { slice::from_raw_parts(self.next, self.rung_len) };
             self.next = self.next.wrapping_add(self.step);
-            self.step = self.step.wrapping_sub(self.shrink);
+            if let Some(shrink) = self.shrink {
+                // Seeing through this, the compiler would work out each address from the first.
+                self.step = mask::opaque(self.step.wrapping_sub(shrink) as u64) as usize;
+            }
         }
         rungs
     }
@@ -75,7 +89,7 @@ mod tests {
 
     #[test]
     fn the_steps_shrink_and_the_rungs_run_out() {
-        let mut ladder = Ladder::new(&BYTES, 4, 2, 4, 1);
+        let mut ladder = Ladder::shrinking(&BYTES, 4, 2, 4, 1);
         assert_eq!(ladder.take(), [&[0, 1], &[4, 5], &[7, 8]]);
         assert_eq!(ladder.take(), [&[9, 10]]);
         assert!(catch_unwind(move || ladder.take::<1>()).is_err());
@@ -90,7 +104,8 @@ mod tests {
             ("no rungs", [0, 1, 1, 0]),
         ];
         for (name, [rungs, rung_len, step, shrink]) in sizes {
-            let made = catch_unwind(|| _ = Ladder::new(&BYTES, rungs, rung_len, step, shrink));
+            let made =
+                catch_unwind(|| _ = Ladder::shrinking(&BYTES, rungs, rung_len, step, shrink));
             assert!(made.is_err(), "{name}");
         }
     }

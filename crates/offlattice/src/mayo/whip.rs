@@ -5,12 +5,13 @@
 
 use core::ops::Range;
 
-use super::kernels::{Kernels, Rows, WORD, Word, add_entries, copy_entries};
+use super::kernels::{Kernels, Limbs, Rows, WORD, Word, add_entries, copy_entries};
 use super::params::Params;
 use super::scratch::Space;
 
-/// The words that are summed at a time.
-const GROUP: usize = 4;
+/// The bytes that are summed at a time.
+const GROUP: usize = 128;
+type Group = Limbs<{ GROUP / 8 }>;
 
 /// Places in a buffer whose contents are to be added up, each times a power of z.
 struct Terms<'a> {
@@ -38,26 +39,19 @@ impl<'a> Terms<'a> {
         }
     }
 
-    /// Writes the first words of the sum.
+    /// Writes the first bytes of the sum.
     #[inline(always)]
-    fn sum(&self, sum: &mut [u8; GROUP * WORD], bytes: &[u8]) {
-        let [mut even, mut early, mut late] = [[Word::ZERO; GROUP]; 3];
+    fn sum(&self, sum: &mut [u8; GROUP], bytes: &[u8]) {
+        let [mut even, mut early, mut late] = [Group::ZERO; 3];
         for &offset in self.even {
-            let bytes = &bytes[offset as usize..][..GROUP * WORD];
-            for word in 0..GROUP {
-                even[word] ^= Word::load(&bytes[word * WORD..]);
-            }
+            even ^= Group::load(&bytes[offset as usize..][..GROUP]);
         }
         for &offset in self.odd {
-            let bytes = &bytes[offset as usize..][..=GROUP * WORD];
-            for word in 0..GROUP {
-                early[word] ^= Word::load(&bytes[word * WORD..]);
-                late[word] ^= Word::load(&bytes[word * WORD + 1..]);
-            }
+            let bytes = &bytes[offset as usize..][..=GROUP];
+            early ^= Group::load(bytes);
+            late ^= Group::load(&bytes[1..]);
         }
-        for word in 0..GROUP {
-            (even[word] ^ Word::between(early[word], late[word])).store(&mut sum[word * WORD..]);
-        }
+        (even ^ Group::between(early, late)).store(sum);
     }
 }
 
@@ -92,8 +86,8 @@ impl<'a> Whip<'a> {
             gap,
             span,
             offsets: space.zeros(k * k),
-            padded: space.zeros(gap + sums.max(k * k) * span + GROUP * WORD),
-            unreduced: space.zeros(sums * span + GROUP * WORD),
+            padded: space.zeros(gap + sums.max(k * k) * span + GROUP),
+            unreduced: space.zeros(sums * span + GROUP),
             overflow: space.zeros(WORD + folded_len),
             folded: space.zeros(folded_len),
         }
@@ -135,7 +129,7 @@ impl<'a> Whip<'a> {
         kernels.vectorised(
             #[inline(always)]
             || {
-                for (group, at) in groups.iter_mut().zip((0..row_len).step_by(GROUP * WORD)) {
+                for (group, at) in groups.iter_mut().zip((0..row_len).step_by(GROUP)) {
                     terms.sum(group, &padded[at..]);
                 }
             },

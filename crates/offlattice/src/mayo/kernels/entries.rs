@@ -1,6 +1,7 @@
 //! Moves and adds m-vectors, by the same code on every back end.
 
 use super::{Kernels, Rows, WORD, Word};
+use crate::arch::Ladder;
 
 /// Adds `bytes` to the start of `sums`.
 pub(crate) fn add(kernels: impl Kernels, sums: &mut [u8], bytes: &[u8]) {
@@ -77,9 +78,11 @@ fn move_pieces<const ADD: bool, const WORDS: usize, const TAIL: usize>(
 ) {
     let (shape, len) = (entries.shape(), entries.shape().width);
     assert!(shape.indent == 0);
-    for i in 0..shape.count {
-        let entry = &entries.bytes()[i * shape.stride..][..len];
-        let place = &mut places[i * stride..][..len];
+    let mut entries = Ladder::even(entries.bytes(), shape.count, len, shape.stride);
+    let mut start = 0;
+    while entries.rungs_left() > 0 {
+        let ([entry], place) = (entries.take(), &mut places[start..][..len]);
+        start += stride;
         let mut tail = [0; TAIL];
         tail.copy_from_slice(&entry[len - TAIL..]);
         if ADD {

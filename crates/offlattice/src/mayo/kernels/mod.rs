@@ -24,7 +24,7 @@ pub(crate) use entries::{add, add_entries, copy_entries};
 pub(crate) use matrix::{Matrix, Rows, Transposed};
 pub(crate) use scalars::Scalars;
 pub(super) use scalars::Tables;
-pub(crate) use word::{WORD, Word};
+pub(crate) use word::{Limbs, WORD, Word};
 
 use super::Params;
 use super::cache::Shared;

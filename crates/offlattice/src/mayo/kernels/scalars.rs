@@ -102,15 +102,11 @@ impl<'a, K: Kernels> Tables<'a, K> {
         }
         // Every other row starts in the middle of a byte. The spare vector takes whatever follows.
         let step = self.vectors.div_ceil(2);
-        for (row, pairs) in self.pairs.chunks_exact_mut(step).take(self.len).enumerate() {
-            let bytes = &nibbles[row * self.vectors / 2..][..step];
-            if row % 2 == 0 {
-                pairs.copy_from_slice(bytes);
-            } else {
-                for (pair, both) in pairs.iter_mut().zip(bytes.windows(2)) {
-                    *pair = both[0] >> 4 | both[1] << 4;
-                }
-                pairs[step - 1] = bytes[step - 1] >> 4;
+        for row in 0..self.len {
+            // What runs over into the next row is overwritten.
+            for pair in (0..step).step_by(7) {
+                let seven_pairs = nibbles_from(nibbles, row * self.vectors + 2 * pair);
+                self.pairs[row * step + pair..][..8].copy_from_slice(&seven_pairs.to_le_bytes());
             }
         }
         self.tabulate(kernels)
@@ -138,4 +134,15 @@ fn join(pairs: &mut [u8], step: usize, first: &[u8], second: &[u8]) {
     for (i, (first, second)) in first_rest.iter().zip(second_rest).enumerate() {
         rest[i * step] = first | second << 4;
     }
+}
+
+/// At least 15 elements from number `first` on, with zeros after the last.
+fn nibbles_from(nibbles: &[u8], first: usize) -> u64 {
+    let rest = &nibbles[first / 2..];
+    let bytes = rest.first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [0; 8];
+        padded[..rest.len()].copy_from_slice(rest);
+        padded
+    });
+    u64::from_le_bytes(bytes) >> (first % 2 * 4)
 }

@@ -35,8 +35,8 @@ pub(super) trait Walk<L: Lanes> {
     /// Where a row lies. It is loaded apart, so that it takes no register until it is needed.
     type Place: Copy;
 
-    /// How many more rows surely have no leading zeros here.
-    fn whole_rows(&self) -> usize;
+    /// Whether `count` more rows surely have no leading zeros here.
+    fn has_whole_rows(&self, count: usize) -> bool;
 
     /// The next `N` rows, which are whole.
     fn places<const N: usize>(&mut self) -> [Self::Place; N];
@@ -46,7 +46,7 @@ pub(super) trait Walk<L: Lanes> {
     /// The next row of any kind, or zeros after the last.
     #[inline(always)]
     fn next(&mut self, lanes: L) -> L::Vector {
-        if self.whole_rows() == 0 {
+        if !self.has_whole_rows(1) {
             return lanes.load(tail_mask(L::LEN));
         }
         let [place] = self.places();
@@ -76,7 +76,7 @@ pub(super) fn down_rows<'a, L: Lanes>(rows: Rows<'a>, mut visit: impl FnMut(Span
         let bytes = &rows.bytes()[strip.at..];
         let last_zeros = strip.zeros.saturating_sub(strip.at);
         let walk = DownRows {
-            ladder: Ladder::new(bytes, span.rows, L::LEN, shape.stride, shape.indent),
+            ladder: Ladder::shrinking(bytes, span.rows, L::LEN, shape.stride, shape.indent),
             ragged_rows: usize::from(last_zeros > 0) + usize::from(last_zeros > shape.indent),
             last_zeros,
             indent: shape.indent,
@@ -89,8 +89,8 @@ impl<'a, L: Lanes> Walk<L> for DownRows<'a> {
     type Place = &'a [u8];
 
     #[inline(always)]
-    fn whole_rows(&self) -> usize {
-        self.ladder.rungs_left().saturating_sub(self.ragged_rows)
+    fn has_whole_rows(&self, count: usize) -> bool {
+        self.ladder.rungs_left() >= count + self.ragged_rows
     }
 
     #[inline(always)]
@@ -154,11 +154,11 @@ pub(super) fn down_transposed<'a, L: Lanes>(
         }
         let bytes = &matrix.rows.bytes()[at / entry_len * to_next_piece + at..];
         let walk = DownTransposed {
-            ladder: Ladder::new(bytes, rows, offset + L::LEN, entry_len, 0),
+            ladder: Ladder::even(bytes, rows, offset + L::LEN, entry_len),
             later_pieces,
             addend: match matrix.addend {
-                Some(addend) => Ladder::new(&addend[at..], rows, L::LEN, width, 0),
-                None => Ladder::new(tail_mask(L::LEN), rows, L::LEN, 0, 0),
+                Some(addend) => Ladder::even(&addend[at..], rows, L::LEN, width),
+                None => Ladder::even(tail_mask(L::LEN), rows, L::LEN, 0),
             },
         };
         visit(span, walk);
@@ -169,8 +169,8 @@ impl<'a, L: Lanes> Walk<L> for DownTransposed<'a, L> {
     type Place = [&'a [u8]; 2];
 
     #[inline(always)]
-    fn whole_rows(&self) -> usize {
-        self.ladder.rungs_left()
+    fn has_whole_rows(&self, count: usize) -> bool {
+        self.ladder.rungs_left() >= count
     }
 
     #[inline(always)]

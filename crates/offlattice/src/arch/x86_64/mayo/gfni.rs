@@ -1,6 +1,6 @@
 //! MAYO's kernels for GFNI, on registers of 256 and of 512 bits.
 
-use core::arch::x86_64::*;
+use core::arch::{asm, x86_64::*};
 use core::mem::MaybeUninit;
 use core::ops::{BitAnd, BitOr, BitXor};
 
@@ -143,9 +143,9 @@ impl Shifts for Avx2Gfni {
 
 impl Affine for Avx2Gfni {
     #[inline(always)]
-    fn in_order(self, sum: Ymm) -> Ymm {
+    fn add_in_place(self, sum: Ymm, term: Ymm) -> Ymm {
         // SAFETY: the token proves AVX2.
-        Ymm(unsafe { pin(sum.0) })
+        Ymm(unsafe { pin((sum ^ term).0) })
     }
 
     #[inline(always)]
@@ -224,6 +224,22 @@ impl Shifts for Avx512Gfni {
 }
 
 impl Affine for Avx512Gfni {
+    /// The compiler would put each sum in a new register, and move all back at the end of a turn.
+    #[inline(always)]
+    fn add_two_in_place(self, sum: Zmm, [a, b]: [Zmm; 2]) -> Zmm {
+        #[inline]
+        #[target_feature(enable = "avx512f")]
+        fn xor_of_three(mut sum: __m512i, a: __m512i, b: __m512i) -> __m512i {
+            // SAFETY: the instruction changes only `sum`.
+            unsafe {
+                asm!("vpternlogq {}, {}, {}, 0x96", inout(zmm_reg) sum, in(zmm_reg) a, in(zmm_reg) b,
+                    options(nomem, nostack, preserves_flags));
+            }
+            sum
+        }
+        avx512!(xor_of_three(sum.0, a.0, b.0))
+    }
+
     #[inline(always)]
     fn splat_block(self, block: Block) -> Zmm {
         avx512!(_mm512_set1_epi64(block.cast_signed()))

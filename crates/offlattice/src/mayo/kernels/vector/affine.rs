@@ -6,7 +6,7 @@
 use super::Shifts;
 use super::multiply;
 use crate::mayo::kernels::word::times_x;
-use crate::mayo::kernels::{Kernels, Matrix, Scalars};
+use crate::mayo::kernels::{Kernels, Matrix, Scalars, WORD};
 
 /// The bit matrix of the scalars in one position of a pair of vectors, and in the next position.
 pub(crate) type Block = u64;
@@ -15,10 +15,18 @@ pub(crate) type Block = u64;
 pub(crate) const IDENTITY: Block = 0x0102_0408_1020_4080;
 
 pub(crate) trait Affine: Kernels<Table = Block> + Shifts {
-    /// Keeps the compiler from regrouping sums, where that would take more registers than there are.
+    /// Whether it is AVX-512, with 32 registers and an XOR of three. Otherwise there are 16.
+    const IS_WIDE: bool = Self::LEN > WORD;
+
+    /// A sum that the compiler may not regroup with others, which would take more registers.
     #[inline(always)]
-    fn in_order(self, sum: Self::Vector) -> Self::Vector {
-        sum
+    fn add_in_place(self, sum: Self::Vector, term: Self::Vector) -> Self::Vector {
+        sum ^ term
+    }
+
+    #[inline(always)]
+    fn add_two_in_place(self, sum: Self::Vector, [a, b]: [Self::Vector; 2]) -> Self::Vector {
+        sum ^ a ^ b
     }
 
     fn splat_block(self, block: Block) -> Self::Vector;

@@ -8,7 +8,7 @@ use super::Lanes;
 use super::affine::{Affine, Block};
 use crate::arch::{Buffer, Ladder, zeroed};
 use crate::mayo::kernels::walk::{Span, Walk, down_rows, down_transposed};
-use crate::mayo::kernels::{Matrix, Rows, Scalars, WORD};
+use crate::mayo::kernels::{Matrix, Rows, Scalars};
 
 /// For each pair of vectors, the sum of its products with low nibbles and that with high nibbles.
 /// The first vector's products are the low halves of the bytes.
@@ -79,8 +79,8 @@ impl<'a, L: Lanes> Walk<L> for DownPrepared<'a> {
     type Place = &'a [u8];
 
     #[inline(always)]
-    fn whole_rows(&self) -> usize {
-        self.0.rungs_left()
+    fn has_whole_rows(&self, count: usize) -> bool {
+        self.0.rungs_left() >= count
     }
 
     #[inline(always)]
@@ -123,10 +123,9 @@ fn add_in_passes<A: Affine>(
         Operand::Matrix(matrix) => matrix.size(),
         Operand::Prepared(matrix) => matrix.size,
     };
-    // A pair takes two registers, of which there are 32 if they are wide and otherwise 16.
-    let is_wide = A::LEN > WORD;
     let (pairs, blocks) = (scalars.pairs(), scalars.tables(count));
-    let per_pass = pairs.div_ceil(pairs.div_ceil(if is_wide { 7 } else { 6 }));
+    // A pair takes two registers.
+    let per_pass = pairs.div_ceil(pairs.div_ceil(if A::IS_WIDE { 7 } else { 6 }));
     for first in (0..pairs).step_by(per_pass) {
         let pass = Pass {
             cpu,
@@ -143,7 +142,7 @@ fn add_in_passes<A: Affine>(
             3 => pass.run::<3>(operand),
             4 => pass.run::<4>(operand),
             5 => pass.run::<5>(operand),
-            7 if is_wide => pass.run::<7>(operand),
+            7 if A::IS_WIDE => pass.run::<7>(operand),
             _ => pass.run::<6>(operand),
         }
     }
@@ -196,7 +195,7 @@ impl<'a, A: Affine> Pass<'a, A> {
                     let (mut pass, mut words) = (self.split::<PAIRS>(), &matrix.words[..]);
                     for &span in &matrix.spans {
                         let rows = span.rows.next_multiple_of(2);
-                        let walk = DownPrepared(Ladder::new(words, rows, A::LEN, A::LEN, 0));
+                        let walk = DownPrepared(Ladder::even(words, rows, A::LEN, A::LEN));
                         pass.add_strip::<true>(span, walk);
                         words = &words[rows * A::LEN..];
                     }
@@ -240,17 +239,26 @@ impl<A: Affine, const PAIRS: usize> SplitPass<'_, A, PAIRS> {
     fn add_strip<const PREPARED: bool>(&mut self, span: Span, mut walk: impl Walk<A>) {
         let cpu = self.cpu;
         let mut sums = [[cpu.splat(0); 2]; PAIRS];
-        let mut blocks = Ladder::new(self.blocks, span.rows.div_ceil(2), PAIRS, 2 * self.pairs, 0);
+        let mut blocks = Ladder::even(self.blocks, span.rows.div_ceil(2), PAIRS, 2 * self.pairs);
 
-        // With four rows in a turn, AVX-512 adds two products to a sum in one instruction.
-        while walk.whole_rows() >= 4 {
+        while walk.has_whole_rows(4) {
             let ([a, b, c, d], [upper, lower]) = (walk.places(), blocks.take());
-            self.add_rows::<PREPARED>(&mut sums, [walk.load(cpu, a), walk.load(cpu, b)], upper);
-            self.add_rows::<PREPARED>(&mut sums, [walk.load(cpu, c), walk.load(cpu, d)], lower);
+            let upper_rows = interleave::<A, PREPARED>(cpu, [walk.load(cpu, a), walk.load(cpu, b)]);
+            if A::IS_WIDE {
+                let lower_rows =
+                    interleave::<A, PREPARED>(cpu, [walk.load(cpu, c), walk.load(cpu, d)]);
+                add_four_rows(cpu, &mut sums, [upper_rows, lower_rows], [upper, lower]);
+            } else {
+                add_two_rows(cpu, &mut sums, upper_rows, upper);
+                let lower_rows =
+                    interleave::<A, PREPARED>(cpu, [walk.load(cpu, c), walk.load(cpu, d)]);
+                add_two_rows(cpu, &mut sums, lower_rows, lower);
+            }
         }
         while blocks.rungs_left() > 0 {
             let [blocks] = blocks.take();
-            self.add_rows::<PREPARED>(&mut sums, [walk.next(cpu), walk.next(cpu)], blocks);
+            let rows = interleave::<A, PREPARED>(cpu, [walk.next(cpu), walk.next(cpu)]);
+            add_two_rows(cpu, &mut sums, rows, blocks);
         }
 
         let own_bytes = span.own_bytes(cpu);
@@ -262,24 +270,49 @@ impl<A: Affine, const PAIRS: usize> SplitPass<'_, A, PAIRS> {
             }
         }
     }
+}
 
-    #[inline(always)]
-    fn add_rows<const PREPARED: bool>(
-        &self,
-        sums: &mut Sums<A, PAIRS>,
-        rows: [A::Vector; 2],
-        blocks: &[Block],
-    ) {
-        let cpu = self.cpu;
-        let [low, high] = if PREPARED {
-            rows
-        } else {
-            cpu.transpose_nibbles(rows)
-        };
-        for (sums, &block) in sums.iter_mut().zip(blocks) {
-            let block = cpu.splat_block(block);
-            sums[0] = cpu.in_order(sums[0] ^ cpu.affine(low, block));
-            sums[1] = cpu.in_order(sums[1] ^ cpu.affine(high, block));
+/// The low nibbles of two rows, and their high nibbles.
+#[inline(always)]
+fn interleave<A: Affine, const PREPARED: bool>(cpu: A, rows: [A::Vector; 2]) -> [A::Vector; 2] {
+    if PREPARED {
+        rows
+    } else {
+        cpu.transpose_nibbles(rows)
+    }
+}
+
+#[inline(always)]
+fn add_two_rows<A: Affine, const PAIRS: usize>(
+    cpu: A,
+    sums: &mut Sums<A, PAIRS>,
+    rows: [A::Vector; 2],
+    blocks: &[Block],
+) {
+    for (sums, &block) in sums.iter_mut().zip(blocks) {
+        let block = cpu.splat_block(block);
+        for half in 0..2 {
+            sums[half] = cpu.add_in_place(sums[half], cpu.affine(rows[half], block));
+        }
+    }
+}
+
+#[inline(always)]
+fn add_four_rows<A: Affine, const PAIRS: usize>(
+    cpu: A,
+    sums: &mut Sums<A, PAIRS>,
+    [upper_rows, lower_rows]: [[A::Vector; 2]; 2],
+    [upper_blocks, lower_blocks]: [&[Block]; 2],
+) {
+    for (pair, sums) in sums.iter_mut().enumerate() {
+        let upper = cpu.splat_block(upper_blocks[pair]);
+        let lower = cpu.splat_block(lower_blocks[pair]);
+        for half in 0..2 {
+            let products = [
+                cpu.affine(upper_rows[half], upper),
+                cpu.affine(lower_rows[half], lower),
+            ];
+            sums[half] = cpu.add_two_in_place(sums[half], products);
         }
     }
 }

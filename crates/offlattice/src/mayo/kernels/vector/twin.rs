@@ -187,7 +187,7 @@ pub(crate) fn field_outcomes<F: ByteField>(cpu: F) -> (Vec<[u8; 64]>, u64) {
 }
 
 /// What each of the operations that the kernels use makes of some noise, limb by limb.
-pub(crate) fn outcomes<A: Affine>(cpu: A) -> Vec<[u64; 7]> {
+pub(crate) fn outcomes<A: Affine>(cpu: A) -> Vec<[u64; 9]> {
     let [a, b] = [1, 2].map(|seed| cpu.load(&noise(seed, A::LEN)));
     let [low, high] = cpu.transpose_nibbles([a, b]);
     let block = cpu.splat_block(0x0123_4567_89ab_cdef);
@@ -199,6 +199,8 @@ pub(crate) fn outcomes<A: Affine>(cpu: A) -> Vec<[u64; 7]> {
         high,
         cpu.affine(a, b),
         cpu.affine(a, block),
+        cpu.add_in_place(a, b),
+        cpu.add_two_in_place(a, [b, block]),
     ]
     .map(|vector| {
         let mut limbs = vec![0; A::LEN / 8];

@@ -75,7 +75,7 @@ impl Backend {
         None
     }
 
-    /// Whether its logic has been tested only on a model of its instructions.
+    /// Whether it has run only under an emulator, and could be slower than the one before it.
     fn is_opt_in(self) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]

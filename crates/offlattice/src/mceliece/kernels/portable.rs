@@ -3,7 +3,7 @@
 use core::array::from_fn;
 use core::ops::{BitAnd, BitOr, BitXor, Not};
 
-use bytemuck::{Pod, Zeroable, cast, cast_slice_mut};
+use bytemuck::{Pod, Zeroable};
 
 use super::tiles::Tile;
 use super::{Register, Vector, first_limb};
@@ -199,34 +199,21 @@ impl Vector for Word {
         }))
     }
 
-    /// One long loop for each position, which compilers turn into vector instructions.
+    /// The place within a vector is worked out once for each position, and not for each vector.
     #[inline(always)]
     fn scatter(positions: &[u16], vector: &mut [Self], _: &[u8]) {
-        let words: &mut [u32] = cast_slice_mut(vector);
-        for &position in positions {
-            // Knowing the range of the position, the compiler would make a comparison of the borrow.
-            let position = mask::opaque(u16::from_le(position).into()) as u32;
-            let bit = (1u32 << (position % 32)).to_le();
-            for (i, word) in words.iter_mut().enumerate() {
-                let borrow = (position ^ (32 * i as u32)).wrapping_sub(32).cast_signed() >> 31;
-                *word |= bit & borrow.cast_unsigned();
+        for positions in positions.chunks(4) {
+            // A short chunk repeats a position, which sets its bit again.
+            let positions: [u16; 4] =
+                from_fn(|i| u16::from_le(positions[i.min(positions.len() - 1)]));
+            let bits = positions.map(|position| Self::one_hot(position % 256, 0));
+            for (index, vector) in (0..).zip(&mut *vector) {
+                for (position, bits) in positions.into_iter().zip(bits) {
+                    let is_here = mask::less(u64::from(position / 256) ^ index, 1);
+                    *vector = *vector | bits & Self::splat64(is_here);
+                }
             }
         }
-    }
-
-    /// Row by row, since eight whole vectors of sums would not fit the registers.
-    #[inline(always)]
-    fn inner_products(rows: &[u8], stride: usize, vector: &[u8]) -> Self {
-        let mut lanes = [0; 8];
-        for (i, lane) in lanes.iter_mut().enumerate() {
-            let row = rows[i * stride..][..vector.len()].as_chunks().0;
-            let mut sum = 0;
-            for (&a, &b) in row.iter().zip(vector.as_chunks().0) {
-                sum ^= u64::from_ne_bytes(a) & u64::from_ne_bytes(b);
-            }
-            *lane = (sum.count_ones() << 31).to_le();
-        }
-        cast(lanes)
     }
 }
 
@@ -236,10 +223,15 @@ pub(super) fn add_product(sum: &mut [Tile<Word>], left: &[Tile<Word>], right: &[
     let rows: [[u64; 64]; 8] = from_fn(|column| {
         from_fn(|row| u64::from(right[row / 32 * 8 + column][row % 32]).wrapping_mul(EACH_8))
     });
+    let mut masks = [[Word::ZERO; 8]; 8];
     for (sum, left) in sum.iter_mut().zip(left) {
-        let masks: [Word; 64] = from_fn(|row| left[row / 8].spread(row % 8, 8, EACH_8));
+        for (masks, bytes) in masks.iter_mut().zip(left) {
+            for (bit, mask) in masks.iter_mut().enumerate() {
+                *mask = bytes.spread(bit, 8, EACH_8);
+            }
+        }
         for (sum, rows) in sum.iter_mut().zip(&rows) {
-            for (&mask, &row) in masks.iter().zip(rows) {
+            for (&mask, &row) in masks.as_flattened().iter().zip(rows) {
                 *sum = *sum ^ mask & Word::splat64(row);
             }
         }

@@ -53,7 +53,8 @@ pub(crate) const MARGIN: usize = 64;
 ///
 /// The caches set the pace. So the matrix is cut into eight bands, which are read side by side as
 /// plain streams of aligned loads. `vector` is read from wherever it lines up with them, and what
-/// they bring in from the neighbouring rows meets its margins.
+/// they bring in from the neighbouring rows meets its margins. Portable vectors have too few
+/// registers for that, and take one row after another.
 #[inline(always)]
 pub(crate) fn add_product<V: Vector>(
     matrix: &[u8],
@@ -66,7 +67,7 @@ pub(crate) fn add_product<V: Vector>(
     let matrix = &matrix[..rows * width];
     // Rows a band apart start at the same place in a vector, and in a byte of `sum`.
     let period = 32 >> width.trailing_zeros().min(2);
-    let band = if width < MARGIN {
+    let band = if width < MARGIN || !V::IN_REGISTERS {
         0
     } else {
         rows / 8 / period * period
@@ -83,7 +84,7 @@ pub(crate) fn add_product<V: Vector>(
             .min(start)
             .max(overrun);
         let bands = &matrix[start - lead..][..7 * stride + span];
-        let products = V::inner_products(bands, stride, &vector[MARGIN - lead..][..span]);
+        let products = inner_products::<V>(bands, stride, &vector[MARGIN - lead..][..span]);
         if padding != 0 {
             for i in 0..8 {
                 last_bytes |= matrix[start + i * stride + width - 1];
@@ -96,16 +97,48 @@ pub(crate) fn add_product<V: Vector>(
             }
         }
     }
+    let vector = &vector[MARGIN..][..width.next_multiple_of(16)];
     for row in 8 * band..rows {
-        let bytes = &matrix[row * width..][..width];
-        let product = bytes
-            .iter()
-            .zip(&vector[MARGIN..])
-            .fold(0, |sum, (a, b)| sum ^ a & b);
-        sum[row / 8] ^= (product.count_ones() as u8 & 1) << (row % 8);
+        let bytes = &matrix[row * width..];
+        let products = match bytes.get(..vector.len()) {
+            Some(bytes) => and_by_limbs(bytes, vector),
+            None => bytes
+                .iter()
+                .zip(vector)
+                .fold(0, |sum, (a, b)| sum ^ a & b)
+                .into(),
+        };
+        sum[row / 8] ^= (products.count_ones() as u8 & 1) << (row % 8);
         last_bytes |= bytes[width - 1];
     }
     last_bytes & padding != 0
+}
+
+/// The inner products of `vector` with eight rows that lie `stride` bytes apart, each in the
+/// top bit of a 32-bit lane. The length of `vector` is a multiple of 32.
+#[inline(always)]
+fn inner_products<V: Vector>(rows: &[u8], stride: usize, vector: &[u8]) -> V {
+    let mut sums = [V::ZERO; 8];
+    for j in 0..vector.len() / 32 {
+        let bits = load::<V>(vector, 32 * j);
+        for i in 0..8 {
+            sums[i] = (sums[i] ^ load::<V>(rows, i * stride + 32 * j) & bits).pin();
+        }
+    }
+    // Fold each row's sum into a 32-bit lane of its own.
+    let [a, b, c, d, e, f, g, h] = sums;
+    let even = a.fold(e, 7).fold(c.fold(g, 7), 6);
+    let odd = b.fold(f, 7).fold(d.fold(h, 7), 6);
+    even.fold(odd, 5).parity32()
+}
+
+/// The XOR of the AND of each two limbs.
+#[inline(always)]
+fn and_by_limbs(a: &[u8], b: &[u8]) -> u64 {
+    let limbs = a.as_chunks().0.iter().zip(b.as_chunks().0);
+    limbs.fold(0, |sum, (&a, &b)| {
+        sum ^ u64::from_ne_bytes(a) & u64::from_ne_bytes(b)
+    })
 }
 
 #[inline(always)]

@@ -82,24 +82,6 @@ pub(crate) trait Vector: Register {
         }
     }
 
-    /// The inner products of `vector` with eight rows that lie `stride` bytes apart, each in the
-    /// top bit of a 32-bit lane. The length of `vector` is a multiple of 32.
-    #[inline(always)]
-    fn inner_products(rows: &[u8], stride: usize, vector: &[u8]) -> Self {
-        let mut sums = [Self::ZERO; 8];
-        for j in 0..vector.len() / 32 {
-            let bits = load::<Self>(vector, 32 * j);
-            for i in 0..8 {
-                sums[i] = (sums[i] ^ load::<Self>(rows, i * stride + 32 * j) & bits).pin();
-            }
-        }
-        // Fold each row's sum into a 32-bit lane of its own.
-        let [a, b, c, d, e, f, g, h] = sums;
-        let even = a.fold(e, 7).fold(c.fold(g, 7), 6);
-        let odd = b.fold(f, 7).fold(d.fold(h, 7), 6);
-        even.fold(odd, 5).parity32()
-    }
-
     /// [`Register::exchange`] for levels below 6.
     #[inline(always)]
     fn exchange_in_limbs(self, other: Self, level: usize) -> (Self, Self) {

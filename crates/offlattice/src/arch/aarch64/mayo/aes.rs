@@ -38,9 +38,11 @@ fn fill(keys: &[uint8x16_t; 11], first: usize, batches: &mut [Batch]) {
     let counter = |index: usize| -> uint8x16_t { cast((index as u128).to_be_bytes()) };
 
     let (mut states, mut next) = ([[counter(0); BLOCKS]; PERIOD], counter(0));
-    for state in states.as_flattened_mut() {
-        *state = two_rounds(next);
-        next = vaddq_u8(next, counter(1));
+    for batch in &mut states {
+        for state in batch {
+            *state = two_rounds(next);
+            next = vaddq_u8(next, counter(1));
+        }
     }
     let mut third_key = keys[2];
     for (number, batch) in (first..).zip(batches) {

@@ -21,6 +21,8 @@ mod register;
 pub(crate) mod sliced;
 pub(crate) mod sort;
 pub(crate) mod syndrome;
+#[cfg(test)]
+pub(super) mod tests;
 pub(crate) mod tiles;
 #[cfg(test)]
 pub(crate) mod twin;

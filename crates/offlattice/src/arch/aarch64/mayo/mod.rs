@@ -5,16 +5,13 @@ mod aes;
 mod lanes;
 mod walk;
 
-use core::mem::MaybeUninit;
-
 use super::Neon;
-use crate::arch::shuffled::{self, Operand, Strips};
+use crate::arch::shuffled;
 use crate::mayo::kernels::vector::tables::{Table, tabulate};
-use crate::mayo::kernels::{Batch, Kernels, Matrix, Rows, Scalars, vector};
+use crate::mayo::kernels::{Batch, Kernels, Rows, vector};
 
 impl Kernels for Neon {
-    type Table = Table;
-    type Arranged = Strips;
+    shuffled::products!();
 
     /// The whole program is compiled for NEON, but each kernel is best left a function of its own.
     #[inline(never)]
@@ -34,40 +31,6 @@ impl Kernels for Neon {
 
     fn tabulate(self, tables: &mut [Table], pairs: &[u8], _: usize) {
         tabulate(self, tables, pairs);
-    }
-
-    fn arrange(self, triangle: Rows<'_>) -> Strips {
-        Strips::new(triangle)
-    }
-
-    fn multiply_add(
-        self,
-        sums: &mut [u8],
-        stride: usize,
-        scalars: Scalars<'_, Table>,
-        matrix: Matrix<'_>,
-    ) {
-        shuffled::add(self, sums, stride, scalars, Operand::Matrix(matrix));
-    }
-
-    fn multiply<'a>(
-        self,
-        room: &'a mut [MaybeUninit<u8>],
-        stride: usize,
-        scalars: Scalars<'_, Table>,
-        rows: Rows<'_>,
-    ) -> &'a mut [u8] {
-        shuffled::write(self, room, stride, scalars, Operand::Matrix(rows.into()))
-    }
-
-    fn multiply_arranged<'a>(
-        self,
-        room: &'a mut [MaybeUninit<u8>],
-        stride: usize,
-        scalars: Scalars<'_, Table>,
-        triangle: &Strips,
-    ) -> &'a mut [u8] {
-        shuffled::write(self, room, stride, scalars, Operand::Strips(triangle))
     }
 
     #[inline(never)]

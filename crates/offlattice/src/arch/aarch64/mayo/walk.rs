@@ -6,7 +6,7 @@
 use core::arch::asm;
 
 use crate::arch::aarch64::Neon;
-use crate::arch::shuffled::{SumStrip, Sums, Walk};
+use crate::arch::shuffled::strip::{SumStrip, Sums, Walk};
 use crate::mayo::kernels::vector::tables::Table;
 
 impl SumStrip for Neon {

@@ -9,8 +9,8 @@ use super::lanes::Ymm;
 use crate::arch::x86_64::{Avx2Gfni, Avx512Gfni, HasAvx2, SELECT, pin};
 use crate::mayo::kernels::vector::affine::{self, Affine, Block};
 use crate::mayo::kernels::vector::byte_field::{self, ByteField};
-use crate::mayo::kernels::vector::multiply::{self, Prepared};
-use crate::mayo::kernels::vector::{Lanes, Shifts};
+use crate::mayo::kernels::vector::prepared::Prepared;
+use crate::mayo::kernels::vector::{Lanes, Shifts, multiply};
 use crate::mayo::kernels::{Batch, Kernels, Matrix, Rows, Scalars, WORD};
 
 /// The items of [`Kernels`] that are the same at both widths.
@@ -44,7 +44,7 @@ macro_rules! kernels_of_any_width {
             scalars: Scalars<'_, Block>,
             triangle: &Prepared<Self>,
         ) -> &'a mut [u8] {
-            triangle.multiply(self, room, stride, scalars)
+            multiply::write(self, room, stride, scalars, triangle)
         }
     };
 }

@@ -6,16 +6,13 @@ mod gfni;
 mod lanes;
 mod walk;
 
-use core::mem::MaybeUninit;
-
 use super::Avx2;
-use crate::arch::shuffled::{self, Operand, Strips};
+use crate::arch::shuffled;
 use crate::mayo::kernels::vector::tables::{Table, tabulate};
-use crate::mayo::kernels::{Batch, Kernels, Matrix, Rows, Scalars, vector};
+use crate::mayo::kernels::{Batch, Kernels, Rows, vector};
 
 impl Kernels for Avx2 {
-    type Table = Table;
-    type Arranged = Strips;
+    shuffled::products!();
 
     #[inline(always)]
     fn vectorised<R>(self, code: impl FnOnce() -> R) -> R {
@@ -42,40 +39,6 @@ impl Kernels for Avx2 {
             #[inline(always)]
             || tabulate(self, tables, pairs),
         );
-    }
-
-    fn arrange(self, triangle: Rows<'_>) -> Strips {
-        Strips::new(triangle)
-    }
-
-    fn multiply_add(
-        self,
-        sums: &mut [u8],
-        stride: usize,
-        scalars: Scalars<'_, Table>,
-        matrix: Matrix<'_>,
-    ) {
-        shuffled::add(self, sums, stride, scalars, Operand::Matrix(matrix));
-    }
-
-    fn multiply<'a>(
-        self,
-        room: &'a mut [MaybeUninit<u8>],
-        stride: usize,
-        scalars: Scalars<'_, Table>,
-        rows: Rows<'_>,
-    ) -> &'a mut [u8] {
-        shuffled::write(self, room, stride, scalars, Operand::Matrix(rows.into()))
-    }
-
-    fn multiply_arranged<'a>(
-        self,
-        room: &'a mut [MaybeUninit<u8>],
-        stride: usize,
-        scalars: Scalars<'_, Table>,
-        triangle: &Strips,
-    ) -> &'a mut [u8] {
-        shuffled::write(self, room, stride, scalars, Operand::Strips(triangle))
     }
 
     fn solve(self, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {

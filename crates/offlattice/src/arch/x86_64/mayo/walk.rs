@@ -8,7 +8,7 @@
 use core::arch::asm;
 use core::arch::x86_64::*;
 
-use crate::arch::shuffled::{PLAIN, SumStrip, Sums, Walk};
+use crate::arch::shuffled::strip::{PLAIN, SumStrip, Sums, Walk};
 use crate::arch::x86_64::Avx2;
 
 impl SumStrip for Avx2 {

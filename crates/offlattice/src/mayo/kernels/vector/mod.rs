@@ -6,6 +6,8 @@ pub(crate) mod affine;
 pub(crate) mod byte_field;
 #[cfg(any(target_arch = "x86_64", test))]
 pub(crate) mod multiply;
+#[cfg(any(target_arch = "x86_64", test))]
+pub(crate) mod prepared;
 mod solve;
 pub(crate) mod tables;
 #[cfg(test)]

@@ -1,98 +1,17 @@
 //! Scalar vectors times a matrix by GFNI, down one strip at a time with the sums in registers.
 
-use alloc::vec::Vec;
-use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
 use super::Lanes;
 use super::affine::{Affine, Block};
-use crate::arch::{Buffer, Ladder, zeroed};
+use super::prepared::Prepared;
+use crate::arch::{Ladder, zeroed};
 use crate::mayo::kernels::walk::{Span, Walk, down_rows, down_transposed};
-use crate::mayo::kernels::{Matrix, Rows, Scalars};
+use crate::mayo::kernels::{Matrix, Scalars};
 
 /// For each pair of vectors, the sum of its products with low nibbles and that with high nibbles.
 /// The first vector's products are the low halves of the bytes.
 type Sums<A, const PAIRS: usize> = [[<A as Lanes>::Vector; 2]; PAIRS];
-
-/// A matrix as the strips that `A` reads, with the nibbles of each two rows interleaved.
-pub(crate) struct Prepared<A> {
-    words: Buffer,
-    spans: Vec<Span>,
-    /// The number of rows, and the bytes in each.
-    size: [usize; 2],
-    made_by: PhantomData<A>,
-}
-
-impl<A: Affine> Prepared<A> {
-    pub(crate) fn new(cpu: A, rows: Rows<'_>) -> Self {
-        let mut spans = Vec::new();
-        down_rows::<A>(rows, |span, _| spans.push(span));
-        let mut words = Buffer::zeroed(spans.iter().map(Self::strip_len).sum());
-        let mut places = words.chunks_exact_mut(2 * A::LEN);
-        cpu.vectorised(
-            #[inline(always)]
-            || {
-                down_rows::<A>(
-                    rows,
-                    #[inline(always)]
-                    |span, mut walk| {
-                        for place in places.by_ref().take(span.rows.div_ceil(2)) {
-                            let [low, high] =
-                                cpu.transpose_nibbles([walk.next(cpu), walk.next(cpu)]);
-                            cpu.store(place, low);
-                            cpu.store(&mut place[A::LEN..], high);
-                        }
-                    },
-                );
-            },
-        );
-        Self {
-            words,
-            spans,
-            size: Matrix::from(rows).size(),
-            made_by: PhantomData,
-        }
-    }
-
-    /// For [`Kernels::multiply_arranged`](crate::mayo::kernels::Kernels::multiply_arranged).
-    pub(crate) fn multiply<'a>(
-        &self,
-        cpu: A,
-        room: &'a mut [MaybeUninit<u8>],
-        stride: usize,
-        scalars: Scalars<'_, Block>,
-    ) -> &'a mut [u8] {
-        let sums = zeroed(room);
-        add_in_passes(cpu, sums, stride, scalars, Operand::Prepared(self));
-        sums
-    }
-
-    fn strip_len(span: &Span) -> usize {
-        span.rows.next_multiple_of(2) * A::LEN
-    }
-}
-
-/// The words of a strip of a [`Prepared`] matrix.
-struct DownPrepared<'a>(Ladder<'a>);
-
-impl<'a, L: Lanes> Walk<L> for DownPrepared<'a> {
-    type Place = &'a [u8];
-
-    #[inline(always)]
-    fn has_whole_rows(&self, count: usize) -> bool {
-        self.0.rungs_left() >= count
-    }
-
-    #[inline(always)]
-    fn places<const N: usize>(&mut self) -> [&'a [u8]; N] {
-        self.0.take()
-    }
-
-    #[inline(always)]
-    fn load(&self, lanes: L, place: &[u8]) -> L::Vector {
-        lanes.load(place)
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Operand<'a, A> {
@@ -110,6 +29,19 @@ pub(crate) fn add<A: Affine>(
     matrix: Matrix<'_>,
 ) {
     add_in_passes(cpu, sums, stride, scalars, Operand::Matrix(matrix));
+}
+
+/// For [`Kernels::multiply_arranged`](crate::mayo::kernels::Kernels::multiply_arranged).
+pub(crate) fn write<'a, A: Affine>(
+    cpu: A,
+    room: &'a mut [MaybeUninit<u8>],
+    stride: usize,
+    scalars: Scalars<'_, Block>,
+    matrix: &Prepared<A>,
+) -> &'a mut [u8] {
+    let sums = zeroed(room);
+    add_in_passes(cpu, sums, stride, scalars, Operand::Prepared(matrix));
+    sums
 }
 
 fn add_in_passes<A: Affine>(
@@ -192,13 +124,11 @@ impl<'a, A: Affine> Pass<'a, A> {
             Operand::Prepared(matrix) => cpu.vectorised(
                 #[inline(always)]
                 || {
-                    let (mut pass, mut words) = (self.split::<PAIRS>(), &matrix.words[..]);
-                    for &span in &matrix.spans {
-                        let rows = span.rows.next_multiple_of(2);
-                        let walk = DownPrepared(Ladder::even(words, rows, A::LEN, A::LEN));
-                        pass.add_strip::<true>(span, walk);
-                        words = &words[rows * A::LEN..];
-                    }
+                    let mut pass = self.split::<PAIRS>();
+                    matrix.down(
+                        #[inline(always)]
+                        |span, walk| pass.add_strip::<true>(span, walk),
+                    );
                 },
             ),
         }

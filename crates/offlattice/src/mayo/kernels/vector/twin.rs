@@ -7,8 +7,8 @@ use core::mem::MaybeUninit;
 
 use super::affine::{self, Affine, Block, IDENTITY};
 use super::byte_field::{self, ByteField, byte_product};
-use super::multiply::Prepared;
-use super::{Lanes, Shifts};
+use super::prepared::Prepared;
+use super::{Lanes, Shifts, multiply};
 use crate::arch::{Portable, mask};
 use crate::mayo::kernels::tests::{Check, noise};
 use crate::mayo::kernels::word::Limbs;
@@ -116,7 +116,7 @@ impl<const LIMBS: usize> Kernels for Twin<LIMBS> {
         scalars: Scalars<'_, Block>,
         triangle: &Prepared<Self>,
     ) -> &'a mut [u8] {
-        triangle.multiply(self, room, stride, scalars)
+        multiply::write(self, room, stride, scalars, triangle)
     }
 
     fn solver_len(unknowns: usize, entry_len: usize) -> usize {
@@ -175,6 +175,7 @@ impl ByteField for Twin<8> {
 }
 
 /// What each of the operations of the solver makes of some noise.
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 pub(crate) fn field_outcomes<F: ByteField>(cpu: F) -> (Vec<[u8; 64]>, u64) {
     let [a, b] = [1, 2].map(|seed| cpu.load(&noise(seed, F::LEN)));
     let sparse = cpu.chosen_bytes(a, 0x0123_4567_89ab_cdef);
@@ -187,6 +188,7 @@ pub(crate) fn field_outcomes<F: ByteField>(cpu: F) -> (Vec<[u8; 64]>, u64) {
 }
 
 /// What each of the operations that the kernels use makes of some noise, limb by limb.
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
 pub(crate) fn outcomes<A: Affine>(cpu: A) -> Vec<[u64; 9]> {
     let [a, b] = [1, 2].map(|seed| cpu.load(&noise(seed, A::LEN)));
     let [low, high] = cpu.transpose_nibbles([a, b]);

@@ -1,60 +1,19 @@
 //! MAYO's products by byte shuffles, one strip of 32 bytes at a time. AVX2 and NEON share all but
 //! the loop down a strip.
 
+pub(super) mod strip;
+
 use core::mem::MaybeUninit;
 use core::ptr::{from_mut, null};
 use core::slice;
 
+use strip::{JOINED, JOINED_PLUS, MAX_PAIRS, PLAIN, SumStrip, Sums, Walk, sum_strip};
+
 use super::Buffer;
 use super::buffer::assume_written;
 use crate::mayo::kernels::vector::tables::Table;
-use crate::mayo::kernels::vector::{Lanes, Shape, Shuffles, strips, tail_mask};
-use crate::mayo::kernels::{Kernels, Matrix, Rows, Scalars, Transposed, WORD};
-
-/// A pair of vectors takes two words for its sums.
-pub(super) const MAX_PAIRS: usize = 6;
-
-/// For each pair of vectors, the sum of its products with low nibbles and that with high nibbles.
-pub(super) type Sums<L> = [[<L as Lanes>::Vector; 2]; MAX_PAIRS];
-
-/// A row's word is at `data`.
-pub(super) const PLAIN: u8 = 0;
-/// The bytes that `mask` marks come from `other` instead.
-pub(super) const JOINED: u8 = 1;
-/// The same, and the word at `addend` is added.
-pub(super) const JOINED_PLUS: u8 = 2;
-
-/// The way down a strip. The mode says which of the pointers count.
-#[derive(Clone, Copy)]
-pub(super) struct Walk {
-    pub(super) rows: usize,
-    pub(super) data: *const u8,
-    /// The distance to the next row. Unless words are joined, it shrinks by `indent` each time.
-    pub(super) step: usize,
-    pub(super) indent: usize,
-    pub(super) other: *const u8,
-    pub(super) mask: *const u8,
-    pub(super) addend: *const u8,
-    pub(super) addend_step: usize,
-    /// The first table of the first row.
-    pub(super) tables: *const Table,
-    /// The bytes from one row's tables to the next.
-    pub(super) table_step: usize,
-}
-
-pub(super) trait SumStrip: Kernels + Shuffles {
-    /// Hints that the cache line at `address`, which need not be valid, will soon be read.
-    #[inline(always)]
-    fn prefetch(self, _address: *const u8) {}
-
-    /// Adds the products of the rows of `walk` to the first `PAIRS` of `sums`.
-    ///
-    /// # Safety
-    ///
-    /// For each of its rows the walk must reach `PAIRS` readable tables, and 32 readable bytes
-    /// through every pointer of its mode.
-    unsafe fn add_rows<const MODE: u8, const PAIRS: usize>(self, sums: &mut Sums<Self>, walk: Walk);
-}
+use crate::mayo::kernels::vector::{Shape, strips, tail_mask};
+use crate::mayo::kernels::{Matrix, Rows, Scalars, Transposed, WORD};
 
 /// The words of some rows in the order in which they are multiplied: each strip from the top down.
 pub(crate) struct Strips {
@@ -143,12 +102,12 @@ unsafe fn multiply<S: SumStrip, const ADD: bool>(
     let per_pass = pairs.div_ceil(pairs.div_ceil(MAX_PAIRS));
     for first in (0..pairs).step_by(per_pass) {
         let pass = match per_pass.min(pairs - first) {
-            1 => compiled_pass::<S, ADD, 1>,
-            2 => compiled_pass::<S, ADD, 2>,
-            3 => compiled_pass::<S, ADD, 3>,
-            4 => compiled_pass::<S, ADD, 4>,
-            5 => compiled_pass::<S, ADD, 5>,
-            _ => compiled_pass::<S, ADD, MAX_PAIRS>,
+            1 => pass::<S, ADD, 1>,
+            2 => pass::<S, ADD, 2>,
+            3 => pass::<S, ADD, 3>,
+            4 => pass::<S, ADD, 4>,
+            5 => pass::<S, ADD, 5>,
+            _ => pass::<S, ADD, MAX_PAIRS>,
         };
         // SAFETY: the assertion covers the row of each vector.
         unsafe {
@@ -164,23 +123,7 @@ unsafe fn multiply<S: SumStrip, const ADD: bool>(
     }
 }
 
-unsafe fn compiled_pass<S: SumStrip, const ADD: bool, const PAIRS: usize>(
-    cpu: S,
-    sums: *mut u8,
-    stride: usize,
-    scalars: Scalars<'_, Table>,
-    first: usize,
-    matrix: Operand<'_>,
-) {
-    cpu.vectorised(
-        #[inline(always)]
-        // SAFETY: the caller vouches for the sums.
-        move || unsafe { pass::<S, ADD, PAIRS>(cpu, sums, stride, scalars, first, matrix) },
-    );
-}
-
 /// Does the work of `PAIRS` pairs of vectors, from pair `first` on, whose rows are at `sums`.
-#[inline(always)]
 unsafe fn pass<S: SumStrip, const ADD: bool, const PAIRS: usize>(
     cpu: S,
     sums: *mut u8,
@@ -210,17 +153,11 @@ unsafe fn pass<S: SumStrip, const ADD: bool, const PAIRS: usize>(
             table_step: scalars.pairs() * size_of::<Table>(),
         },
     };
-    let (bytes, shape, are_strips) = match matrix {
-        Operand::Matrix(Matrix::Rows(rows)) => (rows.bytes(), rows.shape(), false),
-        Operand::Strips(strips) => (&*strips.words, strips.shape, true),
-        Operand::Matrix(Matrix::Transposed(matrix)) => {
-            assert!(ADD, "transposes are only ever added");
-            // SAFETY: the caller vouches for the sums, and each of the `count` rows has its tables.
-            return unsafe { pass.over_transposed(matrix) };
-        }
-    };
-    // SAFETY: as above, and the bytes are those of the shape.
-    unsafe { pass.over_rows(bytes, shape, are_strips) }
+    cpu.vectorised(
+        #[inline(always)]
+        // SAFETY: the caller vouches for the sums, and each of the `count` rows has its tables.
+        move || unsafe { pass.over(matrix) },
+    );
 }
 
 /// The methods need `sums` and the tables of `walk` to fit their matrix, of at least a word's width.
@@ -234,6 +171,21 @@ struct Pass<S, const ADD: bool, const PAIRS: usize> {
 }
 
 impl<S: SumStrip, const ADD: bool, const PAIRS: usize> Pass<S, ADD, PAIRS> {
+    #[inline(always)]
+    unsafe fn over(&mut self, matrix: Operand<'_>) {
+        let (bytes, shape, are_strips) = match matrix {
+            Operand::Matrix(Matrix::Rows(rows)) => (rows.bytes(), rows.shape(), false),
+            Operand::Strips(strips) => (&*strips.words, strips.shape, true),
+            Operand::Matrix(Matrix::Transposed(matrix)) => {
+                assert!(ADD, "transposes are only ever added");
+                // SAFETY: the caller vouches for the sums and the tables.
+                return unsafe { self.over_transposed(matrix) };
+            }
+        };
+        // SAFETY: as above, and the bytes are those of the shape.
+        unsafe { self.over_rows(bytes, shape, are_strips) }
+    }
+
     #[inline(always)]
     unsafe fn over_rows(&mut self, bytes: &[u8], shape: Shape, are_strips: bool) {
         assert!(shape.indent == 0 || shape.indent >= WORD);
@@ -343,27 +295,63 @@ impl<S: SumStrip, const ADD: bool, const PAIRS: usize> Pass<S, ADD, PAIRS> {
     }
 }
 
-/// Sums the products of the rows of `walk`, and of `last` as the row after them.
-///
-/// # Safety
-///
-/// As for [`SumStrip::add_rows`], with tables for one more row.
-#[inline(always)]
-unsafe fn sum_strip<S: SumStrip, const MODE: u8, const PAIRS: usize>(
-    cpu: S,
-    walk: Walk,
-    last: S::Vector,
-) -> Sums<S> {
-    const { assert!(size_of::<S::Vector>() == WORD) };
-    let last_tables = walk.tables.wrapping_byte_add(walk.rows * walk.table_step);
-    let mut sums = [[cpu.splat(0); 2]; MAX_PAIRS];
-    let [low, high] = cpu.nibbles(last);
-    for (pair, sums) in sums[..PAIRS].iter_mut().enumerate() {
-        // SAFETY: the caller vouches for the tables of the row after the walk.
-        let table = cpu.table(unsafe { &*last_tables.add(pair) });
-        *sums = [cpu.shuffle(table, low), cpu.shuffle(table, high)];
-    }
-    // SAFETY: the caller vouches for the walk.
-    unsafe { cpu.add_rows::<MODE, PAIRS>(&mut sums, walk) };
-    sums
+/// The items of [`Kernels`](crate::mayo::kernels::Kernels) that this module supplies.
+macro_rules! products {
+    () => {
+        type Table = Table;
+        type Arranged = shuffled::Strips;
+
+        fn arrange(self, triangle: Rows<'_>) -> shuffled::Strips {
+            shuffled::Strips::new(triangle)
+        }
+
+        fn multiply_add(
+            self,
+            sums: &mut [u8],
+            stride: usize,
+            scalars: $crate::mayo::kernels::Scalars<'_, Table>,
+            matrix: $crate::mayo::kernels::Matrix<'_>,
+        ) {
+            shuffled::add(
+                self,
+                sums,
+                stride,
+                scalars,
+                shuffled::Operand::Matrix(matrix),
+            );
+        }
+
+        fn multiply<'a>(
+            self,
+            room: &'a mut [core::mem::MaybeUninit<u8>],
+            stride: usize,
+            scalars: $crate::mayo::kernels::Scalars<'_, Table>,
+            rows: Rows<'_>,
+        ) -> &'a mut [u8] {
+            shuffled::write(
+                self,
+                room,
+                stride,
+                scalars,
+                shuffled::Operand::Matrix(rows.into()),
+            )
+        }
+
+        fn multiply_arranged<'a>(
+            self,
+            room: &'a mut [core::mem::MaybeUninit<u8>],
+            stride: usize,
+            scalars: $crate::mayo::kernels::Scalars<'_, Table>,
+            triangle: &shuffled::Strips,
+        ) -> &'a mut [u8] {
+            shuffled::write(
+                self,
+                room,
+                stride,
+                scalars,
+                shuffled::Operand::Strips(triangle),
+            )
+        }
+    };
 }
+pub(super) use products;

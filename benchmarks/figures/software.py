@@ -67,10 +67,11 @@ def _run(*command: str | Path) -> str:
 
 def _machine() -> str:
     about = Path("/proc/cpuinfo")
-    named = re.search(r"model name\s*: (.*)", about.read_text()) if about.exists() else None
-    return (
-        f"{named[1] if named else platform.machine()}, {os.cpu_count()} CPUs, {platform.system()}"
-    )
+    # A virtual machine may give one name to several generations.
+    pattern = r"cpu family\s*: (\d+)\nmodel\s*: (\d+)\nmodel name\s*: (.*)"
+    named = re.search(pattern, about.read_text()) if about.exists() else None
+    processor = f"{named[3]} (family {named[1]}, model {named[2]})" if named else platform.machine()
+    return f"{processor}, {os.cpu_count()} CPUs, {platform.system()}"
 
 
 PARTS: Parts = {

@@ -25,10 +25,10 @@ STEPPING = "traces --include-ignored --nocapture"
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--stepping", action="store_true", help="step through their machine code instead"
+        "--step-through", choices=BACKENDS, help="only compare one's traces for two secrets"
     )
-    if parser.parse_args().stepping:
-        runs = [("avx512-gfni", "side_channels", STEPPING)]
+    if stepped := parser.parse_args().step_through:
+        runs = [(stepped, "side_channels", STEPPING)]
     else:
         runs = [("avx512-gfni", *tests) for tests in ON_ALL_BACKENDS]
         runs += [(backend, *tests) for backend in BACKENDS for tests in ON_EACH_BACKEND]

@@ -35,9 +35,15 @@ fn on_each(backends: impl IntoIterator<Item = &'static str>, work: impl FnOnce()
     }
 }
 
-/// Valgrind runs the portable kernels whole, and they would take minutes to step through.
-fn vector_backends() -> impl Iterator<Item = &'static str> {
-    backend::available().filter(|&name| name != "portable")
+/// The back end in use if `OFFLATTICE_BACKEND` is set, and otherwise all but `portable`. Valgrind
+/// runs its kernels whole, and they would take minutes to step through.
+fn vector_backends() -> Vec<&'static str> {
+    if std::env::var_os("OFFLATTICE_BACKEND").is_some() {
+        return vec![backend::name()];
+    }
+    backend::available()
+        .filter(|&name| name != "portable")
+        .collect()
 }
 
 fn assert_alike<R>(name: &str, secrets: [&[u8]; 2], operation: impl Fn(&[u8]) -> R) {
@@ -105,27 +111,25 @@ fn mceliece_takes_one_path() {
     });
 }
 
-/// Valgrind follows the other back ends through key generation, and all the code that `avx2-gfni`
-/// shares with them. Each of these seeds gives a key at the first attempt.
+/// Small sets that reach what the two above do not: a solver whose columns take two registers of
+/// AVX-512, and the sorts of McEliece's key generation.
 #[test]
+#[cfg(feature = "research")]
 #[ignore = "steps through millions of instructions"]
-fn large_operations_take_one_path_on_avx512() {
-    on_each(
-        vector_backends().filter(|&name| name == "avx512-gfni"),
-        || {
-            let params = mayo::Params::MAYO5_R3;
-            let [a, b] = seeds(params.seed_len());
-            assert_alike("mayo5 sign", [&a, &b], |seed| {
-                mayo::sign(params, seed, b"", seed).unwrap()
-            });
+fn long_columns_and_sorts_take_one_path() {
+    on_each(vector_backends(), || {
+        let params = mayo::Params::custom(46, 130, 12, 11).unwrap();
+        let [a, b] = seeds(params.seed_len());
+        assert_alike("sign", [&a, &b], |seed| {
+            mayo::sign(params, seed, b"", seed).unwrap()
+        });
 
-            let params = mceliece::Params::MCELIECE348864F;
-            let [a, b] = seeds(32);
-            assert_alike("mceliece keygen", [&a, &b], |seed| {
-                params.generate_from_seed(seed).unwrap()
-            });
-        },
-    );
+        let params = mceliece::Params::niederreiter(9, 7, 512).unwrap();
+        let [(a, _), (b, _)] = seeds(32).map(|seed| params.generate_from_seed(&seed).unwrap());
+        assert_alike("load", [a.as_bytes(), b.as_bytes()], |key| {
+            mceliece::PrivateKey::from_bytes(params, key).unwrap()
+        });
+    });
 }
 
 /// The quick form: SHAKE256 of a secret, then AES and the products of MAYO's smallest key.

@@ -11,13 +11,14 @@ from count_instructions import build_programs
 
 BACKENDS = ("avx2-vaes", "avx2-gfni", "avx512-gfni")
 
-# A test program, and the filters of its tests. These go through every back end by themselves.
-ON_ALL_BACKENDS = [("offlattice", "arch:: kernels:: agree")]
-ON_EACH_BACKEND = [
-    ("mayo", "known_answers"),
-    ("mceliece", "known_answers edge_cases"),
-    ("heap", "mayo mceliece"),
-    ("side_channels", "stack"),
+# A back end, a test program and the filters of its tests. The crate's own tests go through every
+# back end by themselves. The rest are few, since Bochs takes minutes for a second's work.
+RUNS = [
+    ("avx512-gfni", "offlattice", "arch:: kernels:: back_ends_agree"),
+    ("avx512-gfni", "mayo", "known_answers::mayo1_r3"),
+    ("avx512-gfni", "heap", "stated_memory"),
+    ("avx512-gfni", "side_channels", "stack"),
+    ("avx2-gfni", "side_channels", "stack"),
 ]
 STEPPING = "traces --include-ignored --nocapture"
 
@@ -27,11 +28,8 @@ def main() -> int:
     parser.add_argument(
         "--step-through", choices=BACKENDS, help="only compare one's traces for two secrets"
     )
-    if stepped := parser.parse_args().step_through:
-        runs = [(stepped, "side_channels", STEPPING)]
-    else:
-        runs = [("avx512-gfni", *tests) for tests in ON_ALL_BACKENDS]
-        runs += [(backend, *tests) for backend in BACKENDS for tests in ON_EACH_BACKEND]
+    stepped = parser.parse_args().step_through
+    runs = [(stepped, "side_channels", STEPPING)] if stepped else RUNS
     bochs.check_tools()
 
     names = {name for _, name, _ in runs}

@@ -9,7 +9,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::kernels::benes::Network;
 use super::kernels::sort::sort32;
 use super::kernels::{Field, Vector, for_pairs, sliced};
-use crate::arch::Buffer;
+use crate::arch::{Buffer, mask};
 
 /// The (2m − 1)q/2 control bits for `ordering`.
 pub(super) fn encode<V: Vector>(field: Field, ordering: &[u16]) -> Buffer<u8> {
@@ -202,7 +202,9 @@ impl Level {
             for (byte, lanes) in layer.iter_mut().zip(cast_slice::<V, [u32; 16]>(f)) {
                 for j in 0..8 {
                     let even = j + (j >> self.depth << self.depth);
-                    *byte |= (u32::from_le(lanes[even]) as u8 & 1) << j;
+                    // Left to vectorise this, the compiler would use gathers, which are slow.
+                    let lane = mask::opaque(u32::from_le(lanes[even]).into());
+                    *byte |= (lane as u8 & 1) << j;
                 }
             }
         }

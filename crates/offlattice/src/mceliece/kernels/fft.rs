@@ -13,7 +13,7 @@ use once_cell::race::OnceBox;
 
 use super::sliced::{Sliced, mul, slice};
 use super::{Field, Vector, Word, butterflies, radix};
-use crate::arch::Buffer;
+use crate::arch::{Buffer, mask};
 
 /// No transform has more than 2t coefficients, which is below 2^10 since t² ≤ 12n.
 const MAX_DEPTH: usize = 10;
@@ -193,6 +193,8 @@ impl Fft {
         let m = self.field.bits();
         let leaves: &mut [Sliced<[u32; 8]>] = cast_slice_mut(leaves);
         let mut add = |leaf: usize, plane: usize, bits: u32| {
+            // Left to vectorise this, the compiler would use scatters, which are slow.
+            let bits = mask::opaque(bits.into()) as u32;
             leaves[leaf / 256][plane][leaf / 32 % 8] ^= (bits << (leaf % 32)).to_le();
         };
         if self.has_wide_leaves() {

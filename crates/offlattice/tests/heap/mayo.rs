@@ -92,9 +92,9 @@ fn freed_memory_holds_only_public_data() {
 /// docs/how-it-works/mayo-software.md states these.
 const KILOBYTES: [(&Params, isize, [isize; 2], [isize; 2]); 4] = [
     (Params::MAYO1_R3, 250, [170, 340], [170, 320]),
-    (Params::MAYO2_R3, 180, [130, 280], [120, 260]),
-    (Params::MAYO3_R3, 420, [400, 790], [390, 770]),
-    (Params::MAYO5_R3, 650, [890, 1750], [860, 1700]),
+    (Params::MAYO2_R3, 180, [130, 280], [130, 270]),
+    (Params::MAYO3_R3, 420, [400, 790], [400, 780]),
+    (Params::MAYO5_R3, 650, [890, 1750], [880, 1720]),
 ];
 
 fn key(params: &'static Params) -> PrivateKey {

@@ -20,6 +20,8 @@ pub(crate) mod secret;
 mod shuffled;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod subsets;
+#[cfg(any(target_arch = "x86_64", test))]
+mod sum_rows;
 #[cfg(all(
     test,
     target_arch = "x86_64",
@@ -39,6 +41,8 @@ pub(crate) use backend::Backend;
 pub(crate) use buffer::{Buffer, CACHE_LINE, fill_with_blocks, zeroed};
 pub(crate) use ladder::Ladder;
 pub(crate) use secret::{Public, declassify, reveal, wiping_stack};
+#[cfg(any(target_arch = "x86_64", test))]
+pub(crate) use sum_rows::{SumRows, SumRowsMut};
 
 use crate::mayo::kernels::Kernels as MayoKernels;
 use crate::mceliece::kernels::Kernels as McElieceKernels;

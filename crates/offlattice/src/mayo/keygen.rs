@@ -97,7 +97,7 @@ impl<'a, K: Kernels> Workspace<'a, K> {
     fn new(space: &mut Space<'a>, params: &Params) -> Self {
         Self {
             seed: SeedWorkspace::new(space, params),
-            stream: stream::room(space, params),
+            stream: stream::room::<K>(space, params),
             op: products::room(space, params, params.o, params.v()),
             square: space.zeros(params.o * row_len(params, params.o)),
         }

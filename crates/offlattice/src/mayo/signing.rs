@@ -165,7 +165,7 @@ impl<'a, K: Kernels> CompactKey<'a, K> {
         public_seed: &'a [u8],
     ) -> Self {
         Self {
-            stream: Stream::new(kernels, params, public_seed, stream::room(space, params)),
+            stream: Stream::new(kernels, params, public_seed, stream::room::<K>(space, params)),
             op: products::room(space, params, params.o, params.v()),
             ovp: space.zeros(params.o * row_len(params, params.k)),
         }

@@ -7,9 +7,8 @@ use super::kernels::{Kernels, Rows, keystream, keystream_room};
 use super::params::Params;
 use super::scratch::{Room, Scratch, Space};
 
-/// The most of P1 that is generated at a time. It shares the level 2 cache with its products.
-fn band_len(params: &Params) -> usize {
-    3500 * params.entry_len()
+fn band_len<K: Kernels>(params: &Params) -> usize {
+    K::BAND_ENTRIES * params.entry_len()
 }
 
 /// Where row `row` of P1 starts in the key stream. Row v is the start of P2.
@@ -32,9 +31,9 @@ pub(super) struct Stream<'a, K> {
 
 /// The room that a [`Stream`] needs.
 #[inline(always)]
-pub(super) fn room<'a>(space: &mut Space<'a>, params: &Params) -> Room<'a> {
+pub(super) fn room<'a, K: Kernels>(space: &mut Space<'a>, params: &Params) -> Room<'a> {
     let p2 = p2_bytes(params);
-    space.public_room(keystream_room(p2.start.min(band_len(params)).max(p2.len())))
+    space.public_room(keystream_room(p2.start.min(band_len::<K>(params)).max(p2.len())))
 }
 
 impl<'a, K: Kernels> Stream<'a, K> {
@@ -58,7 +57,7 @@ impl<'a, K: Kernels> Stream<'a, K> {
         let mut first = 0;
         while first < v {
             let (start, mut end) = (row_start(params, first), v);
-            while row_start(params, end) - start > band_len(params) {
+            while row_start(params, end) - start > band_len::<K>(params) {
                 end -= 1;
             }
             let band = self.generate(start..row_start(params, end));

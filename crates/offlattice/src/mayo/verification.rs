@@ -1,6 +1,6 @@
 //! The specification's `MAYO.Verify`. S has the signature's k vectors as its rows.
 
-use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use super::encoding::{decode_entries, unpack};
 use super::hash::Target;
@@ -21,19 +21,24 @@ pub(super) struct Claim<'a> {
     pub(super) is_secret: bool,
 }
 
-/// P1 and P2, for a verifier to keep.
-pub(super) struct ExpandedPublic<K: Kernels> {
-    p1: K::Arranged,
-    p2: Box<[u8]>,
-}
+/// The whole triangle P, which is P1 and P2 above P3, for a verifier to keep.
+pub(super) struct ExpandedPublic<K: Kernels>(K::Arranged);
 
 impl<K: Kernels> ExpandedPublic<K> {
     pub(super) fn new(kernels: K, params: &Params, public_key: &[u8]) -> Self {
-        let public_seed = &public_key[..PUBLIC_SEED_LEN];
-        stream::with_whole(kernels, params, public_seed, |p1, p2| Self {
-            p1: kernels.arrange(p1),
-            p2: p2.into(),
-        })
+        let (n, o, entry_len) = (params.n, params.o, params.entry_len());
+        let (public_seed, encoded_p3) = public_key.split_at(PUBLIC_SEED_LEN);
+        let mut p = Vec::with_capacity(params.triangle_len(n));
+        stream::with_whole(kernels, params, public_seed, |p1, p2| {
+            for (left, right) in p1.iter().zip(p2.chunks(o * entry_len)) {
+                p.extend_from_slice(left);
+                p.extend_from_slice(right);
+            }
+        });
+        let p3_start = p.len();
+        p.extend_from_slice(encoded_p3);
+        decode_entries(kernels, params, &mut p[p3_start..]);
+        Self(kernels.arrange(Rows::triangle(&p, n, n, entry_len)))
     }
 }
 
@@ -63,11 +68,11 @@ impl<'a, K: Kernels> Workspace<'a, K> {
             s_tables: Tables::new(space, k, n),
             lambda: Target::room(space, params),
             stream: if is_compact {
-                stream::room(space, params)
+                stream::room::<K>(space, params)
             } else {
                 &mut []
             },
-            p3: space.zeros(if params.has_bit_planes() {
+            p3: space.zeros(if is_compact && params.has_bit_planes() {
                 params.triangle_len(o)
             } else {
                 0
@@ -97,13 +102,6 @@ pub(super) fn verify<K: Kernels>(
     let mut work = Workspace::<K>::new(&mut scratch.space(), params, is_compact);
 
     let target = Target::new(kernels, params, claim.digest, salt, work.lambda);
-    let p3 = if params.has_bit_planes() {
-        work.p3.copy_from_slice(encoded_p3);
-        decode_entries(kernels, params, work.p3);
-        work.p3
-    } else {
-        encoded_p3
-    };
     unpack(work.s, encoded_s);
     let s = work.s_tables.of_rows(kernels, Rows::dense(work.s, k, n));
     let s = if claim.is_secret {
@@ -113,19 +111,21 @@ pub(super) fn verify<K: Kernels>(
     };
 
     let mut sp = Product::new(kernels, params, s, n, work.sp);
-    let mut stream = Stream::new(kernels, params, public_seed, work.stream);
-    let p2 = match expanded {
-        Some(key) => {
-            sp.start_with(&key.p1);
-            &key.p2
-        }
-        None => {
-            stream.p1(|first, band| sp.add_block(first, first, band));
-            stream.p2()
-        }
-    };
-    sp.add_block(0, v, Rows::dense(p2, v, o * entry_len));
-    sp.add_block(v, v, Rows::triangle(p3, o, o, entry_len));
+    if let Some(key) = expanded {
+        sp.start_with(&key.0);
+    } else {
+        let mut stream = Stream::new(kernels, params, public_seed, work.stream);
+        stream.p1(|first, band| sp.add_block(first, first, band));
+        sp.add_block(0, v, Rows::dense(stream.p2(), v, o * entry_len));
+        let p3 = if params.has_bit_planes() {
+            work.p3.copy_from_slice(encoded_p3);
+            decode_entries(kernels, params, work.p3);
+            work.p3
+        } else {
+            encoded_p3
+        };
+        sp.add_block(v, v, Rows::triangle(p3, o, o, entry_len));
+    }
     sp.add_lambda(target.lambda);
     kernels.multiply_add(work.sps, row_len(params, k), s, sp.transposed().into());
 

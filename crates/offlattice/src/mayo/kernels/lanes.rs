@@ -6,7 +6,7 @@
 use core::ops::{BitAnd, BitOr, BitXor};
 
 /// The widest register, in bytes.
-pub(super) const MAX_LANES: usize = 64;
+pub(crate) const MAX_LANES: usize = 64;
 
 /// A processor's registers. A value of the implementing type proves that it has them.
 pub(crate) trait Lanes: Copy {

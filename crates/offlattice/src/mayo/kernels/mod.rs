@@ -45,6 +45,10 @@ pub(crate) trait Kernels: Copy + Shared {
     /// A triangular matrix, stored as this back end multiplies it fastest.
     type Arranged: Shared;
 
+    /// The most entries of P1 that are generated at a time. They share the level 2 cache with
+    /// their products, to which each further band must add again.
+    const BAND_ENTRIES: usize = 3500;
+
     /// Runs `code` compiled for this back end's instructions, as far as it is inlined.
     fn vectorised<R>(self, code: impl FnOnce() -> R) -> R;
 

@@ -1,8 +1,8 @@
 //! Reads a matrix strip by strip, and each strip from the top down.
 
-use super::lanes::{Lanes, MAX_LANES, tail_mask};
+use super::lanes::{Lanes, tail_mask};
 use super::strips::strips;
-use super::{Rows, Transposed, WORD};
+use super::{Rows, Transposed};
 use crate::arch::Ladder;
 
 /// Which bytes of which rows a walk reads.
@@ -116,56 +116,54 @@ impl<'a, L: Lanes> Walk<L> for DownRows<'a> {
 }
 
 /// A row of a transpose is a column of entries. Its word in a strip is the end of one entry, and
-/// then pieces of those below it.
-pub(super) struct DownTransposed<'a, L: Lanes> {
-    /// A rung reaches from the word of a row's first piece to that of its last.
+/// then the start of the one below it. With `PLUS`, the matrix has an addend.
+pub(super) struct DownTransposed<'a, L: Lanes, const PLUS: bool> {
+    /// A rung reaches from the word of a row's first piece to that of its second.
     ladder: Ladder<'a>,
-    /// For each later piece, where in the rung its word starts, and the mask of where it and the
-    /// pieces after it lie. Spare pieces have an empty mask.
-    later_pieces: [(usize, L::Vector); MAX_LANES / WORD],
+    /// Ones where the second piece lies.
+    second_piece: L::Vector,
     /// Without an addend, every rung is the same zeros.
     addend: Ladder<'a>,
 }
 
-/// Passes `visit` a walk down each strip of `matrix`, whose entries are no narrower than a [`WORD`].
+/// Passes `visit` a walk down each strip of `matrix`, whose entries are no narrower than a
+/// [`WORD`](super::WORD).
 #[inline(always)]
-pub(super) fn down_transposed<'a, L: Lanes>(
+pub(super) fn down_transposed<'a, L: Lanes, const PLUS: bool>(
     lanes: L,
     matrix: Transposed<'a>,
-    mut visit: impl FnMut(Span, DownTransposed<'a, L>),
+    mut visit: impl FnMut(Span, DownTransposed<'a, L, PLUS>),
 ) {
     let ([rows, width], entry_len) = (matrix.size(), matrix.entry_len);
     let to_next_piece = matrix.rows.shape().stride - entry_len;
-    for start in (0..width).step_by(L::LEN) {
-        let at = start.min(width - L::LEN);
+    let (mut start, mut entry) = (0, 0);
+    while start < width {
+        // A strip that would reach a third entry moves left, like the last.
+        let border = (entry + 1) * entry_len;
+        let end = (start + L::LEN).min(border + entry_len).min(width);
+        let at = end - L::LEN;
         let span = Span {
             at,
             overlap: start - at,
             rows,
         };
-        let mut later_pieces = [(0, lanes.load(tail_mask(L::LEN))); MAX_LANES / WORD];
-        let (mut begin, mut offset) = (entry_len - at % entry_len, 0);
-        for piece in &mut later_pieces[..L::LEN / WORD] {
-            if begin < L::LEN {
-                offset += to_next_piece;
-                *piece = (offset, lanes.load(tail_mask(begin)));
-            }
-            begin += entry_len;
-        }
-        let bytes = &matrix.rows.bytes()[at / entry_len * to_next_piece + at..];
+        let bytes = &matrix.rows.bytes()[entry * to_next_piece + at..];
+        let offset = if border < end { to_next_piece } else { 0 };
         let walk = DownTransposed {
             ladder: Ladder::even(bytes, rows, offset + L::LEN, entry_len),
-            later_pieces,
+            second_piece: lanes.load(tail_mask(border - at)),
             addend: match matrix.addend {
                 Some(addend) => Ladder::even(&addend[at..], rows, L::LEN, width),
                 None => Ladder::even(tail_mask(L::LEN), rows, L::LEN, 0),
             },
         };
         visit(span, walk);
+        entry += usize::from(end >= border) + usize::from(end == border + entry_len);
+        start = end;
     }
 }
 
-impl<'a, L: Lanes> Walk<L> for DownTransposed<'a, L> {
+impl<'a, L: Lanes, const PLUS: bool> Walk<L> for DownTransposed<'a, L, PLUS> {
     type Place = [&'a [u8]; 2];
 
     #[inline(always)]
@@ -175,16 +173,15 @@ impl<'a, L: Lanes> Walk<L> for DownTransposed<'a, L> {
 
     #[inline(always)]
     fn places<const N: usize>(&mut self) -> [Self::Place; N] {
-        let (rungs, addends) = (self.ladder.take::<N>(), self.addend.take::<N>());
+        let rungs = self.ladder.take::<N>();
+        let addends = if PLUS { self.addend.take() } else { rungs };
         core::array::from_fn(|row| [rungs[row], addends[row]])
     }
 
     #[inline(always)]
     fn load(&self, lanes: L, [rung, addend]: Self::Place) -> L::Vector {
-        let mut word = lanes.load(rung);
-        for &(offset, mask) in &self.later_pieces[..L::LEN / WORD] {
-            word = word ^ (word ^ lanes.load(&rung[offset..])) & mask;
-        }
-        word ^ lanes.load(addend)
+        let (first, second) = (lanes.load(rung), lanes.load(&rung[rung.len() - L::LEN..]));
+        let word = first ^ (first ^ second) & self.second_piece;
+        if PLUS { word ^ lanes.load(addend) } else { word }
     }
 }

@@ -37,6 +37,16 @@ macro_rules! kernels_of_any_width {
             Prepared::new(self, triangle)
         }
 
+        fn multiply_add(
+            self,
+            sums: &mut [u8],
+            stride: usize,
+            scalars: Scalars<'_, Block>,
+            matrix: Matrix<'_>,
+        ) {
+            multiply::add(self, sums, stride, scalars, matrix);
+        }
+
         fn multiply_arranged<'a>(
             self,
             room: &'a mut [MaybeUninit<u8>],
@@ -44,7 +54,17 @@ macro_rules! kernels_of_any_width {
             scalars: Scalars<'_, Block>,
             triangle: &Prepared<Self>,
         ) -> &'a mut [u8] {
-            multiply::write(self, room, stride, scalars, triangle)
+            multiply::write_prepared(self, room, stride, scalars, triangle)
+        }
+
+        fn multiply<'a>(
+            self,
+            room: &'a mut [MaybeUninit<u8>],
+            stride: usize,
+            scalars: Scalars<'_, Block>,
+            rows: Rows<'_>,
+        ) -> &'a mut [u8] {
+            multiply::write(self, room, stride, scalars, rows)
         }
     };
 }
@@ -62,16 +82,6 @@ impl Kernels for Avx2Gfni {
         aes::counter_mode(self.avx2(), key, iv, first, batches)
     }
 
-    fn multiply_add(
-        self,
-        sums: &mut [u8],
-        stride: usize,
-        scalars: Scalars<'_, Block>,
-        matrix: Matrix<'_>,
-    ) {
-        multiply::add(self, sums, stride, scalars, matrix);
-    }
-
     fn solve(self, x: &mut [u8], columns: Rows<'_>, scratch: &mut [u8]) -> u8 {
         self.avx2().solve(x, columns, scratch)
     }
@@ -79,6 +89,8 @@ impl Kernels for Avx2Gfni {
 
 impl Kernels for Avx512Gfni {
     kernels_of_any_width!("avx512f,avx512bw,avx512vl,avx512vbmi,bmi1,bmi2,gfni,popcnt");
+
+    const BAND_ENTRIES: usize = 6000;
 
     fn counter_mode(
         self,
@@ -88,16 +100,6 @@ impl Kernels for Avx512Gfni {
         batches: &mut [Batch],
     ) -> &mut [u8] {
         aes::wide_counter_mode(self, key, iv, first, batches)
-    }
-
-    fn multiply_add(
-        self,
-        sums: &mut [u8],
-        stride: usize,
-        scalars: Scalars<'_, Block>,
-        matrix: Matrix<'_>,
-    ) {
-        affine::add_at_either_width(self, self.avx2_gfni(), sums, stride, scalars, matrix);
     }
 
     fn solver_len(unknowns: usize, entry_len: usize) -> usize {
@@ -142,6 +144,12 @@ impl Shifts for Avx2Gfni {
 }
 
 impl Affine for Avx2Gfni {
+    type Narrow = Self;
+
+    fn narrow(self) -> Self {
+        self
+    }
+
     #[inline(always)]
     fn add_in_place(self, sum: Ymm, term: Ymm) -> Ymm {
         // SAFETY: the token proves AVX2.
@@ -224,6 +232,12 @@ impl Shifts for Avx512Gfni {
 }
 
 impl Affine for Avx512Gfni {
+    type Narrow = Avx2Gfni;
+
+    fn narrow(self) -> Avx2Gfni {
+        self.avx2_gfni()
+    }
+
     /// The compiler would put each sum in a new register, and move all back at the end of a turn.
     #[inline(always)]
     fn add_two_in_place(self, sum: Zmm, [a, b]: [Zmm; 2]) -> Zmm {

@@ -4,9 +4,8 @@
 //! which two vectors take those rows. So each byte gives four products.
 
 use super::Shifts;
-use super::multiply;
 use crate::mayo::kernels::word::times_x;
-use crate::mayo::kernels::{Kernels, Matrix, Scalars, WORD};
+use crate::mayo::kernels::{Kernels, WORD};
 
 /// The bit matrix of the scalars in one position of a pair of vectors, and in the next position.
 pub(crate) type Block = u64;
@@ -14,9 +13,31 @@ pub(crate) type Block = u64;
 /// The matrix that changes nothing.
 pub(crate) const IDENTITY: Block = 0x0102_0408_1020_4080;
 
+/// The [`Block`] of a linear map of bytes.
+macro_rules! block {
+    (|$byte:ident| $image:expr) => {{
+        let (mut block, mut index) = (0, 0);
+        while index < 64 {
+            let $byte = 1 << (index % 8);
+            block |= (($image >> (7 - index / 8) & 1) as Block) << index;
+            index += 1;
+        }
+        block
+    }};
+}
+pub(super) use block;
+
+const TIMES_X: Block = block!(|pair| times_x(pair));
+const TIMES_X_SQUARED: Block = block!(|pair| times_x(times_x(pair)));
+
 pub(crate) trait Affine: Kernels<Table = Block> + Shifts {
+    /// The same processor with registers of one [`WORD`], for rows that would not fill its own.
+    type Narrow: Affine;
+
     /// Whether it is AVX-512, with 32 registers and an XOR of three. Otherwise there are 16.
     const IS_WIDE: bool = Self::LEN > WORD;
+
+    fn narrow(self) -> Self::Narrow;
 
     /// A sum that the compiler may not regroup with others, which would take more registers.
     #[inline(always)]
@@ -45,34 +66,23 @@ pub(crate) fn tabulate(cpu: impl Affine, blocks: &mut [Block], pairs: &[u8], ste
 
 #[inline(always)]
 fn fill<A: Affine>(cpu: A, blocks: &mut [Block], pairs: &[u8], step: usize) {
-    // The columns of each matrix, from the top byte down: both pairs times 1, x, x^2 and x^3.
     for (block, (&upper, &lower)) in blocks.iter_mut().zip(pairs.iter().zip(&pairs[step..])) {
-        let by_1 = u64::from(upper) << 32 | u64::from(lower);
-        let by_x = times_x(by_1);
-        let by_x2 = times_x(by_x);
-        *block = by_1 << 24 | by_x << 16 | by_x2 << 8 | times_x(by_x2);
+        let once = u64::from(upper) << 32 | u64::from(lower);
+        let twice = once << 8 | once;
+        *block = twice << 16 | twice;
     }
-    // Applied to the bytes of the identity, those give the rows.
+    // The columns of each matrix, from the top byte down, are both pairs times 1, x, x^2 and x^3.
+    let factors = [
+        (TIMES_X, 0x00ff_00ff_00ff_00ff),
+        (TIMES_X_SQUARED, 0x0000_ffff_0000_ffff),
+    ];
     for blocks in bytemuck::cast_slice_mut(blocks).chunks_exact_mut(A::LEN) {
-        cpu.store(
-            blocks,
-            cpu.affine(cpu.splat_block(IDENTITY), cpu.load(blocks)),
-        );
-    }
-}
-
-/// For [`Kernels::multiply_add`] on `wide` registers, which a column of m-vectors may not fill.
-pub(crate) fn add_at_either_width<W: Affine>(
-    wide: W,
-    narrow: impl Affine,
-    sums: &mut [u8],
-    stride: usize,
-    scalars: Scalars<'_, Block>,
-    matrix: Matrix<'_>,
-) {
-    if matrix.size()[1] < W::LEN {
-        multiply::add(narrow, sums, stride, scalars, matrix);
-    } else {
-        multiply::add(wide, sums, stride, scalars, matrix);
+        let mut columns = cpu.load(blocks);
+        for (factor, bytes) in factors {
+            let products = cpu.affine(columns, cpu.splat_block(factor));
+            columns = columns ^ (columns ^ products) & cpu.splat_block(bytes);
+        }
+        // Applied to the bytes of the identity, those give the rows.
+        cpu.store(blocks, cpu.affine(cpu.splat_block(IDENTITY), columns));
     }
 }

@@ -4,7 +4,7 @@
 //! is outside the subfield, so one product with an element of the subfield scales both. A column
 //! fills one or two registers. The secret row of a pivot is only ever an index within them.
 
-use super::affine::{Affine, Block};
+use super::affine::{Affine, Block, block};
 use crate::arch::mask;
 use crate::mayo::kernels::{Rows, copy_entries};
 
@@ -71,19 +71,6 @@ const fn unembed(byte: u8) -> u8 {
         packed += 1;
     }
     packed
-}
-
-/// The [`Block`] of a linear map of bytes.
-macro_rules! block {
-    (|$byte:ident| $image:expr) => {{
-        let (mut block, mut index) = (0, 0);
-        while index < 64 {
-            let $byte = 1 << (index % 8);
-            block |= (($image >> (7 - index / 8) & 1) as Block) << index;
-            index += 1;
-        }
-        block
-    }};
 }
 
 const EMBED: Block = block!(|packed| embed(packed));

@@ -16,6 +16,8 @@ pub(crate) mod twin;
 pub(crate) use solve::solve;
 
 pub(crate) use super::lanes::Lanes;
+#[cfg(any(target_arch = "x86_64", test))]
+pub(crate) use super::lanes::MAX_LANES;
 pub(crate) use super::{lanes::tail_mask, matrix::Shape, strips::strips};
 
 /// What moves elements within bytes.

@@ -5,9 +5,9 @@ use core::mem::MaybeUninit;
 use super::Lanes;
 use super::affine::{Affine, Block};
 use super::prepared::Prepared;
-use crate::arch::{Ladder, zeroed};
+use crate::arch::{Ladder, SumRows, SumRowsMut};
 use crate::mayo::kernels::walk::{Span, Walk, down_rows, down_transposed};
-use crate::mayo::kernels::{Matrix, Scalars};
+use crate::mayo::kernels::{Matrix, Rows, Scalars, Transposed};
 
 /// For each pair of vectors, the sum of its products with low nibbles and that with high nibbles.
 /// The first vector's products are the low halves of the bytes.
@@ -19,8 +19,7 @@ enum Operand<'a, A> {
     Prepared(&'a Prepared<A>),
 }
 
-/// For [`Kernels::multiply_add`](crate::mayo::kernels::Kernels::multiply_add), with a matrix that
-/// is at least one vector wide.
+/// For [`Kernels::multiply_add`](crate::mayo::kernels::Kernels::multiply_add).
 pub(crate) fn add<A: Affine>(
     cpu: A,
     sums: &mut [u8],
@@ -28,145 +27,143 @@ pub(crate) fn add<A: Affine>(
     scalars: Scalars<'_, Block>,
     matrix: Matrix<'_>,
 ) {
-    add_in_passes(cpu, sums, stride, scalars, Operand::Matrix(matrix));
+    let ([_, width], per_pass) = (matrix.size(), vectors_per_pass::<A>(scalars));
+    if A::IS_WIDE && width < A::LEN {
+        return add(cpu.narrow(), sums, stride, scalars, matrix);
+    }
+    for first in (0..scalars.vectors()).step_by(per_pass) {
+        let count = per_pass.min(scalars.vectors() - first);
+        let mut rows = SumRows::of(&mut sums[first * stride..], count, width, stride);
+        pass(cpu, rows.borrow(), scalars, first, Operand::Matrix(matrix));
+    }
+}
+
+/// For [`Kernels::multiply`](crate::mayo::kernels::Kernels::multiply).
+pub(crate) fn write<'a, A: Affine>(
+    cpu: A,
+    room: &'a mut [MaybeUninit<u8>],
+    stride: usize,
+    scalars: Scalars<'_, Block>,
+    rows: Rows<'_>,
+) -> &'a mut [u8] {
+    if A::IS_WIDE && rows.shape().width < A::LEN {
+        return write(cpu.narrow(), room, stride, scalars, rows);
+    }
+    SumRows::fill(room, vectors_per_pass::<A>(scalars), stride, |first, sums| {
+        pass(cpu, sums, scalars, first, Operand::Matrix(rows.into()));
+    })
 }
 
 /// For [`Kernels::multiply_arranged`](crate::mayo::kernels::Kernels::multiply_arranged).
-pub(crate) fn write<'a, A: Affine>(
+pub(crate) fn write_prepared<'a, A: Affine>(
     cpu: A,
     room: &'a mut [MaybeUninit<u8>],
     stride: usize,
     scalars: Scalars<'_, Block>,
     matrix: &Prepared<A>,
 ) -> &'a mut [u8] {
-    let sums = zeroed(room);
-    add_in_passes(cpu, sums, stride, scalars, Operand::Prepared(matrix));
-    sums
+    SumRows::fill(room, vectors_per_pass::<A>(scalars), stride, |first, sums| {
+        pass(cpu, sums, scalars, first, Operand::Prepared(matrix));
+    })
 }
 
-fn add_in_passes<A: Affine>(
+/// As few passes as the registers allow, of about one size. A pair takes two registers.
+fn vectors_per_pass<A: Affine>(scalars: Scalars<'_, Block>) -> usize {
+    let (pairs, most) = (scalars.pairs(), if A::IS_WIDE { 7 } else { 6 });
+    if pairs <= most {
+        return 2 * pairs;
+    }
+    2 * pairs.div_ceil(pairs.div_ceil(most))
+}
+
+/// Adds to `sums` the products of as many vectors, from number `first` on.
+fn pass<A: Affine>(
     cpu: A,
-    sums: &mut [u8],
-    stride: usize,
+    sums: SumRowsMut<'_, '_>,
     scalars: Scalars<'_, Block>,
+    first: usize,
     operand: Operand<'_, A>,
 ) {
-    let [count, width] = match operand {
-        Operand::Matrix(matrix) => matrix.size(),
-        Operand::Prepared(matrix) => matrix.size,
+    let rows = match operand {
+        Operand::Matrix(matrix) => matrix.size()[0],
+        Operand::Prepared(matrix) => matrix.rows,
     };
-    let (pairs, blocks) = (scalars.pairs(), scalars.tables(count));
-    // A pair takes two registers.
-    let per_pass = pairs.div_ceil(pairs.div_ceil(if A::IS_WIDE { 7 } else { 6 }));
-    for first in (0..pairs).step_by(per_pass) {
-        let pass = Pass {
-            cpu,
-            sums: &mut sums[2 * first * stride..],
-            stride,
-            width,
-            vectors: scalars.vectors() - 2 * first,
-            blocks: &blocks[first..],
-            pairs,
-        };
-        match per_pass.min(pairs - first) {
-            1 => pass.run::<1>(operand),
-            2 => pass.run::<2>(operand),
-            3 => pass.run::<3>(operand),
-            4 => pass.run::<4>(operand),
-            5 => pass.run::<5>(operand),
-            7 if A::IS_WIDE => pass.run::<7>(operand),
-            _ => pass.run::<6>(operand),
-        }
+    let pairs_in_pass = sums.count().div_ceil(2);
+    let pass = Pass {
+        cpu,
+        sums,
+        blocks: &scalars.tables(rows)[first / 2..],
+        pairs: scalars.pairs(),
+    };
+    match pairs_in_pass {
+        1 => pass.run::<1>(operand),
+        2 => pass.run::<2>(operand),
+        3 => pass.run::<3>(operand),
+        4 => pass.run::<4>(operand),
+        5 => pass.run::<5>(operand),
+        7 if A::IS_WIDE => pass.run::<7>(operand),
+        _ => pass.run::<6>(operand),
     }
 }
 
 /// The work of some of the `pairs` of vectors, from one of them on.
-struct Pass<'a, A> {
+struct Pass<'a, 'b, A> {
     cpu: A,
-    /// The rows of the `vectors` from that pair on, each of `width` bytes.
-    sums: &'a mut [u8],
-    stride: usize,
-    width: usize,
-    vectors: usize,
+    sums: SumRowsMut<'a, 'b>,
     /// From that pair's first block on.
     blocks: &'a [Block],
     pairs: usize,
 }
 
-impl<'a, A: Affine> Pass<'a, A> {
+impl<A: Affine> Pass<'_, '_, A> {
     /// Each kind of walk gets a function of its own, which leaves its loop all the registers.
-    fn run<const PAIRS: usize>(self, operand: Operand<'_, A>) {
+    fn run<const PAIRS: usize>(mut self, operand: Operand<'_, A>) {
         let cpu = self.cpu;
         match operand {
             Operand::Matrix(Matrix::Rows(rows)) => cpu.vectorised(
                 #[inline(always)]
-                || {
-                    let mut pass = self.split::<PAIRS>();
+                move || {
                     down_rows::<A>(
                         rows,
                         #[inline(always)]
-                        |span, walk| pass.add_strip::<false>(span, walk),
+                        |span, walk| self.add_strip::<PAIRS, false>(span, walk),
                     );
                 },
             ),
-            Operand::Matrix(Matrix::Transposed(matrix)) => cpu.vectorised(
-                #[inline(always)]
-                || {
-                    let mut pass = self.split::<PAIRS>();
-                    down_transposed(
-                        cpu,
-                        matrix,
-                        #[inline(always)]
-                        |span, walk| pass.add_strip::<false>(span, walk),
-                    );
-                },
-            ),
+            Operand::Matrix(Matrix::Transposed(matrix)) if matrix.addend.is_some() => {
+                self.run_transposed::<PAIRS, true>(matrix);
+            }
+            Operand::Matrix(Matrix::Transposed(matrix)) => {
+                self.run_transposed::<PAIRS, false>(matrix);
+            }
             Operand::Prepared(matrix) => cpu.vectorised(
                 #[inline(always)]
-                || {
-                    let mut pass = self.split::<PAIRS>();
+                move || {
                     matrix.down(
                         #[inline(always)]
-                        |span, walk| pass.add_strip::<true>(span, walk),
+                        |span, walk| self.add_strip::<PAIRS, true>(span, walk),
                     );
                 },
             ),
         }
     }
 
-    #[inline(always)]
-    fn split<const PAIRS: usize>(self) -> SplitPass<'a, A, PAIRS> {
-        let has_spare = self.vectors < 2 * PAIRS;
-        let mut chunks = self.sums.chunks_mut(self.stride);
-        let mut rows: [[&mut [u8]; 2]; PAIRS] = core::array::from_fn(|_| Default::default());
-        for (vector, row) in rows.as_flattened_mut().iter_mut().enumerate() {
-            if vector + 1 < 2 * PAIRS || !has_spare {
-                *row = &mut chunks.next().unwrap_or_default()[..self.width];
-            }
-        }
-        SplitPass {
-            cpu: self.cpu,
-            rows,
-            has_spare,
-            blocks: self.blocks,
-            pairs: self.pairs,
-        }
+    fn run_transposed<const PAIRS: usize, const PLUS: bool>(mut self, matrix: Transposed<'_>) {
+        self.cpu.vectorised(
+            #[inline(always)]
+            move || {
+                down_transposed::<A, PLUS>(
+                    self.cpu,
+                    matrix,
+                    #[inline(always)]
+                    |span, walk| self.add_strip::<PAIRS, false>(span, walk),
+                );
+            },
+        );
     }
-}
 
-/// A [`Pass`] with its rows apart. They have one length, so one check of bounds serves for all.
-struct SplitPass<'a, A, const PAIRS: usize> {
-    cpu: A,
-    rows: [[&'a mut [u8]; 2]; PAIRS],
-    /// Whether the last pair has only one vector.
-    has_spare: bool,
-    blocks: &'a [Block],
-    pairs: usize,
-}
-
-impl<A: Affine, const PAIRS: usize> SplitPass<'_, A, PAIRS> {
     #[inline(always)]
-    fn add_strip<const PREPARED: bool>(&mut self, span: Span, mut walk: impl Walk<A>) {
+    fn add_strip<const PAIRS: usize, const PREPARED: bool>(&mut self, span: Span, mut walk: impl Walk<A>) {
         let cpu = self.cpu;
         let mut sums = [[cpu.splat(0); 2]; PAIRS];
         let mut blocks = Ladder::even(self.blocks, span.rows.div_ceil(2), PAIRS, 2 * self.pairs);
@@ -191,14 +188,15 @@ impl<A: Affine, const PAIRS: usize> SplitPass<'_, A, PAIRS> {
             add_two_rows(cpu, &mut sums, rows, blocks);
         }
 
-        let own_bytes = span.own_bytes(cpu);
-        for (pair, [even_row, odd_row]) in self.rows.iter_mut().enumerate() {
-            let [even, odd] = cpu.transpose_nibbles(sums[pair]);
-            span.add(cpu, even_row, even & own_bytes);
-            if pair + 1 < PAIRS || !self.has_spare {
-                span.add(cpu, odd_row, odd & own_bytes);
+        for pair in &mut sums {
+            *pair = cpu.transpose_nibbles(*pair);
+        }
+        if span.overlap > 0 {
+            for sum in sums.as_flattened_mut() {
+                *sum = *sum & span.own_bytes(cpu);
             }
         }
+        self.sums.add(cpu, span.at, sums.as_flattened());
     }
 }
 

@@ -7,14 +7,13 @@ use super::Lanes;
 use super::affine::Affine;
 use crate::arch::{Buffer, Ladder};
 use crate::mayo::kernels::walk::{Span, Walk, down_rows};
-use crate::mayo::kernels::{Matrix, Rows};
+use crate::mayo::kernels::Rows;
 
 /// A matrix as the strips that `A` reads, with the nibbles of each two rows interleaved.
 pub(crate) struct Prepared<A> {
     words: Buffer,
     spans: Vec<Span>,
-    /// The number of rows, and the bytes in each.
-    pub(super) size: [usize; 2],
+    pub(super) rows: usize,
     made_by: PhantomData<A>,
 }
 
@@ -44,7 +43,7 @@ impl<A: Affine> Prepared<A> {
         Self {
             words,
             spans,
-            size: Matrix::from(rows).size(),
+            rows: rows.shape().count,
             made_by: PhantomData,
         }
     }

@@ -53,6 +53,12 @@ impl<const LIMBS: usize> Shifts for Twin<LIMBS> {
 }
 
 impl<const LIMBS: usize> Affine for Twin<LIMBS> {
+    type Narrow = Twin<4>;
+
+    fn narrow(self) -> Twin<4> {
+        Twin
+    }
+
     fn splat_block(self, block: Block) -> Self::Vector {
         Limbs([block; LIMBS])
     }
@@ -106,7 +112,17 @@ impl<const LIMBS: usize> Kernels for Twin<LIMBS> {
         scalars: Scalars<'_, Block>,
         matrix: Matrix<'_>,
     ) {
-        affine::add_at_either_width(self, Twin::<4>, sums, stride, scalars, matrix);
+        multiply::add(self, sums, stride, scalars, matrix);
+    }
+
+    fn multiply<'a>(
+        self,
+        room: &'a mut [MaybeUninit<u8>],
+        stride: usize,
+        scalars: Scalars<'_, Block>,
+        rows: Rows<'_>,
+    ) -> &'a mut [u8] {
+        multiply::write(self, room, stride, scalars, rows)
     }
 
     fn multiply_arranged<'a>(
@@ -116,7 +132,7 @@ impl<const LIMBS: usize> Kernels for Twin<LIMBS> {
         scalars: Scalars<'_, Block>,
         triangle: &Prepared<Self>,
     ) -> &'a mut [u8] {
-        multiply::write(self, room, stride, scalars, triangle)
+        multiply::write_prepared(self, room, stride, scalars, triangle)
     }
 
     fn solver_len(unknowns: usize, entry_len: usize) -> usize {

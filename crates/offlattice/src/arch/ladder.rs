@@ -60,6 +60,18 @@ impl<'a, T> Ladder<'a, T> {
         self.rungs_left
     }
 
+    /// The first `rung_len` items of the next `rungs` rungs of an even ladder. Panics if it has fewer.
+    #[inline(always)]
+    pub(crate) fn part(&self, rungs: usize, rung_len: usize) -> Self {
+        assert!(self.rungs_left >= rungs && self.rung_len >= rung_len && self.shrink.is_none());
+        Self {
+            rungs_left: rungs,
+            rung_len,
+            shrink: None,
+            ..*self
+        }
+    }
+
     /// The next `N` rungs. Panics if there are fewer.
     #[inline(always)]
     pub(crate) fn take<const N: usize>(&mut self) -> [&'a [T]; N] {

@@ -38,10 +38,17 @@ pub(super) trait Walk<L: Lanes> {
     /// Whether `count` more rows surely have no leading zeros here.
     fn has_whole_rows(&self, count: usize) -> bool;
 
-    /// The next `N` rows, which are whole.
+    /// Where the next `N` rows lie.
     fn places<const N: usize>(&mut self) -> [Self::Place; N];
 
+    /// A whole row.
     fn load(&self, lanes: L, place: Self::Place) -> L::Vector;
+
+    /// The last two rows, which are the only ones that need not be whole.
+    #[inline(always)]
+    fn load_last(&self, lanes: L, [upper, lower]: [Self::Place; 2]) -> [L::Vector; 2] {
+        [self.load(lanes, upper), self.load(lanes, lower)]
+    }
 
     /// The next row of any kind, or zeros after the last.
     #[inline(always)]
@@ -101,6 +108,15 @@ impl<'a, L: Lanes> Walk<L> for DownRows<'a> {
     #[inline(always)]
     fn load(&self, lanes: L, place: &[u8]) -> L::Vector {
         lanes.load(place)
+    }
+
+    #[inline(always)]
+    fn load_last(&self, lanes: L, [upper, lower]: [&[u8]; 2]) -> [L::Vector; 2] {
+        let upper_zeros = self.last_zeros.saturating_sub(self.indent);
+        [
+            lanes.load(upper) & lanes.load(tail_mask(upper_zeros)),
+            lanes.load(lower) & lanes.load(tail_mask(self.last_zeros)),
+        ]
     }
 
     #[inline(always)]

@@ -7,6 +7,8 @@ pub(crate) mod byte_field;
 #[cfg(any(target_arch = "x86_64", test))]
 pub(crate) mod multiply;
 #[cfg(any(target_arch = "x86_64", test))]
+mod pass;
+#[cfg(any(target_arch = "x86_64", test))]
 pub(crate) mod prepared;
 mod solve;
 pub(crate) mod tables;

@@ -9,7 +9,8 @@ use crate::arch::{Buffer, Ladder};
 use crate::mayo::kernels::walk::{Span, Walk, down_rows};
 use crate::mayo::kernels::Rows;
 
-/// A matrix as the strips that `A` reads, with the nibbles of each two rows interleaved.
+/// A matrix as the strips that `A` reads, with the nibbles of each two rows interleaved. Of an
+/// odd number of rows, the first is paired with zeros.
 pub(crate) struct Prepared<A> {
     words: Buffer,
     spans: Vec<Span>,
@@ -30,9 +31,11 @@ impl<A: Affine> Prepared<A> {
                     rows,
                     #[inline(always)]
                     |span, mut walk| {
-                        for place in places.by_ref().take(span.rows.div_ceil(2)) {
-                            let [low, high] =
-                                cpu.transpose_nibbles([walk.next(cpu), walk.next(cpu)]);
+                        for (pair, place) in places.by_ref().take(span.rows.div_ceil(2)).enumerate() {
+                            let is_alone = pair == 0 && span.rows % 2 == 1;
+                            let upper = walk.next(cpu);
+                            let lower = if is_alone { cpu.splat(0) } else { walk.next(cpu) };
+                            let [low, high] = cpu.transpose_nibbles([upper, lower]);
                             cpu.store(place, low);
                             cpu.store(&mut place[A::LEN..], high);
                         }

@@ -37,6 +37,7 @@ mod public_key;
 mod scratch;
 mod signature;
 mod signing;
+mod square;
 mod stream;
 #[cfg(test)]
 mod tests;

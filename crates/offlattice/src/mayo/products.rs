@@ -76,9 +76,9 @@ impl<'a, K: Kernels> Product<'a, K> {
     /// Takes the triangle of an expanded key as the first block.
     pub(super) fn start_with(&mut self, triangle: &K::Arranged) {
         let room = self.room.take().expect("this is the first block");
-        self.sums = self
-            .kernels
-            .multiply_arranged(room, stride(self.width), self.scalars, triangle);
+        self.sums =
+            self.kernels
+                .multiply_arranged(room, stride(self.width), self.scalars, triangle);
     }
 
     /// Adds the coefficients of the linear term, if there is one, to the first vector's row. There

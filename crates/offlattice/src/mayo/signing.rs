@@ -11,6 +11,7 @@ use super::keygen::{ExpandedSecret, Oil, SeedWorkspace};
 use super::params::Params;
 use super::products::{self, Product, row_len};
 use super::scratch::{Room, Scratch, Space};
+use super::square::Square;
 use super::stream::{self, Stream};
 use super::vinegar::{Derivations, Vinegar};
 use super::whip::Whip;
@@ -105,7 +106,7 @@ struct Workspace<'a, K: Kernels> {
     /// V P1.
     vp: Room<'a>,
     /// V P1 V', from which y comes.
-    vpv: &'a mut [u8],
+    vpv: Square<'a>,
     /// M = VL, from which A comes.
     m: &'a mut [u8],
     whip: Whip<'a>,
@@ -129,7 +130,7 @@ impl<'a, K: Kernels> Workspace<'a, K> {
             vinegar: Vinegar::new(space, params, derivations),
             vinegar_tables: Tables::new(space, k, v),
             vp: products::room(space, params, k, v),
-            vpv: space.zeros(k * row_len(params, k)),
+            vpv: Square::new(space, params),
             m: space.zeros(k * row_len(params, o)),
             whip: Whip::new(space, params, k * o),
             system: space.zeros((k * o + 1) * entry_len),
@@ -165,7 +166,12 @@ impl<'a, K: Kernels> CompactKey<'a, K> {
         public_seed: &'a [u8],
     ) -> Self {
         Self {
-            stream: Stream::new(kernels, params, public_seed, stream::room::<K>(space, params)),
+            stream: Stream::new(
+                kernels,
+                params,
+                public_seed,
+                stream::room::<K>(space, params),
+            ),
             op: products::room(space, params, params.o, params.v()),
             ovp: space.zeros(params.o * row_len(params, params.k)),
         }
@@ -221,7 +227,12 @@ impl<K: Kernels> Signer<'_, K> {
                 }
             }
         }
-        kernels.multiply_add(work.vpv, k_stride, vinegar, vp.transposed().into());
+        kernels.multiply_add(
+            work.vpv.rows_mut(),
+            k_stride,
+            vinegar,
+            vp.transposed().into(),
+        );
         if let Some(lambda) = lambda {
             add(kernels, work.m, &lambda[v * entry_len..]);
         }
@@ -234,7 +245,7 @@ impl<K: Kernels> Signer<'_, K> {
             .system
             .split_at_mut(work.x.len() * self.params.entry_len());
         work.whip.columns(self.kernels, a, work.m);
-        work.whip.value(self.kernels, y, work.vpv);
+        work.whip.value(self.kernels, y, &mut work.vpv);
         add(self.kernels, y, self.target.value());
     }
 
@@ -273,7 +284,7 @@ impl<K: Kernels> Signer<'_, K> {
 
     /// Zeroes all that the next attempt adds to. It overwrites the rest.
     fn clear_sums(&mut self) {
-        self.work.vpv.fill(0);
+        self.work.vpv.rows_mut().fill(0);
         self.work.m.fill(0);
         self.work.solver.fill(0);
         if let Key::Compact(key) = &mut self.key {

@@ -33,7 +33,9 @@ pub(super) struct Stream<'a, K> {
 #[inline(always)]
 pub(super) fn room<'a, K: Kernels>(space: &mut Space<'a>, params: &Params) -> Room<'a> {
     let p2 = p2_bytes(params);
-    space.public_room(keystream_room(p2.start.min(band_len::<K>(params)).max(p2.len())))
+    space.public_room(keystream_room(
+        p2.start.min(band_len::<K>(params)).max(p2.len()),
+    ))
 }
 
 impl<'a, K: Kernels> Stream<'a, K> {

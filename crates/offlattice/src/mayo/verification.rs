@@ -8,6 +8,7 @@ use super::kernels::{Kernels, Rows, Tables};
 use super::params::{PUBLIC_SEED_LEN, Params};
 use super::products::{self, Product, row_len};
 use super::scratch::{Room, Scratch, Space};
+use super::square::Square;
 use super::stream::{self, Stream};
 use super::whip::Whip;
 use crate::{Error, Result};
@@ -52,8 +53,8 @@ struct Workspace<'a, K: Kernels> {
     p3: &'a mut [u8],
     /// SP.
     sp: Room<'a>,
-    /// SPS', in padded rows.
-    sps: &'a mut [u8],
+    /// SPS'.
+    sps: Square<'a>,
     whip: Whip<'a>,
     /// The value of the whipped map.
     y: &'a mut [u8],
@@ -78,7 +79,7 @@ impl<'a, K: Kernels> Workspace<'a, K> {
                 0
             }),
             sp: products::room(space, params, k, n),
-            sps: space.zeros(k * row_len(params, k)),
+            sps: Square::new(space, params),
             whip: Whip::new(space, params, 1),
             y: space.zeros(params.entry_len()),
         }
@@ -127,9 +128,14 @@ pub(super) fn verify<K: Kernels>(
         sp.add_block(v, v, Rows::triangle(p3, o, o, entry_len));
     }
     sp.add_lambda(target.lambda);
-    kernels.multiply_add(work.sps, row_len(params, k), s, sp.transposed().into());
+    kernels.multiply_add(
+        work.sps.rows_mut(),
+        row_len(params, k),
+        s,
+        sp.transposed().into(),
+    );
 
-    work.whip.value(kernels, work.y, work.sps);
+    work.whip.value(kernels, work.y, &mut work.sps);
     if work.y != target.value() {
         return Err(Error::InvalidSignature);
     }

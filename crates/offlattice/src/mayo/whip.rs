@@ -5,13 +5,10 @@
 
 use core::ops::Range;
 
-use super::kernels::{Kernels, Limbs, Rows, WORD, Word, add_entries, copy_entries};
+use super::kernels::{Kernels, Rows, WORD, Word, add_entries, copy_entries};
 use super::params::Params;
 use super::scratch::Space;
-
-/// The bytes that are summed at a time.
-const GROUP: usize = 128;
-type Group = Limbs<{ GROUP / 8 }>;
+use super::square::{GROUP, Group, Square};
 
 /// Places in a buffer whose contents are to be added up, each times a power of z.
 struct Terms<'a> {
@@ -85,8 +82,8 @@ impl<'a> Whip<'a> {
             params,
             gap,
             span,
-            offsets: space.zeros(k * k),
-            padded: space.zeros(gap + sums.max(k * k) * span + GROUP),
+            offsets: space.zeros(k),
+            padded: space.zeros(gap + sums * span + GROUP),
             unreduced: space.zeros(sums * span + GROUP),
             overflow: space.zeros(WORD + folded_len),
             folded: space.zeros(folded_len),
@@ -94,9 +91,8 @@ impl<'a> Whip<'a> {
     }
 
     /// Sets `value` to the sum of z^Z(i, j) B(i, j) over a k by k matrix B.
-    pub(super) fn value(&mut self, kernels: impl Kernels, value: &mut [u8], b: &[u8]) {
-        self.pad(kernels, b, self.params.k);
-        self.sum(kernels, 0..1, self.params.exponents());
+    pub(super) fn value(&mut self, kernels: impl Kernels, value: &mut [u8], b: &mut Square<'_>) {
+        b.sum(kernels, self.unreduced);
         self.reduce(kernels, value);
     }
 

@@ -198,6 +198,10 @@ impl<'a, L: Lanes, const PLUS: bool> Walk<L> for DownTransposed<'a, L, PLUS> {
     fn load(&self, lanes: L, [rung, addend]: Self::Place) -> L::Vector {
         let (first, second) = (lanes.load(rung), lanes.load(&rung[rung.len() - L::LEN..]));
         let word = first ^ (first ^ second) & self.second_piece;
-        if PLUS { word ^ lanes.load(addend) } else { word }
+        if PLUS {
+            word ^ lanes.load(addend)
+        } else {
+            word
+        }
     }
 }

@@ -61,7 +61,9 @@ pub(super) fn multiply_add_vartime(
             down_rows::<Portable>(rows, |span, walk| product.add_strip(span, walk));
         }
         Matrix::Transposed(matrix) => {
-            down_transposed::<_, true>(Portable, matrix, |span, walk| product.add_strip(span, walk));
+            down_transposed::<_, true>(Portable, matrix, |span, walk| {
+                product.add_strip(span, walk)
+            });
         }
     }
 }

@@ -28,7 +28,11 @@ impl<A: Affine, const PAIRS: usize> Pass<'_, '_, A, PAIRS> {
 
         if span.rows % 2 == 1 {
             let ([place], [top]) = (walk.places(), blocks.take());
-            let second = if PREPARED { walk.next(cpu) } else { cpu.splat(0) };
+            let second = if PREPARED {
+                walk.next(cpu)
+            } else {
+                cpu.splat(0)
+            };
             let rows = interleave::<A, PREPARED>(cpu, [walk.load(cpu, place), second]);
             add_two_rows(cpu, &mut sums, rows, top);
         }

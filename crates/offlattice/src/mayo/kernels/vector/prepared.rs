@@ -6,8 +6,8 @@ use core::marker::PhantomData;
 use super::Lanes;
 use super::affine::Affine;
 use crate::arch::{Buffer, Ladder};
-use crate::mayo::kernels::walk::{Span, Walk, down_rows};
 use crate::mayo::kernels::Rows;
+use crate::mayo::kernels::walk::{Span, Walk, down_rows};
 
 /// A matrix as the strips that `A` reads, with the nibbles of each two rows interleaved. Of an
 /// odd number of rows, the first is paired with zeros.
@@ -31,10 +31,15 @@ impl<A: Affine> Prepared<A> {
                     rows,
                     #[inline(always)]
                     |span, mut walk| {
-                        for (pair, place) in places.by_ref().take(span.rows.div_ceil(2)).enumerate() {
+                        for (pair, place) in places.by_ref().take(span.rows.div_ceil(2)).enumerate()
+                        {
                             let is_alone = pair == 0 && span.rows % 2 == 1;
                             let upper = walk.next(cpu);
-                            let lower = if is_alone { cpu.splat(0) } else { walk.next(cpu) };
+                            let lower = if is_alone {
+                                cpu.splat(0)
+                            } else {
+                                walk.next(cpu)
+                            };
                             let [low, high] = cpu.transpose_nibbles([upper, lower]);
                             cpu.store(place, low);
                             cpu.store(&mut place[A::LEN..], high);

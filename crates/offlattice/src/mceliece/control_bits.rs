@@ -62,6 +62,13 @@ fn lanes<V: Vector>(len: usize, value: impl Fn(usize) -> u32) -> Buffer<V> {
     vectors
 }
 
+#[inline(always)]
+fn take_minima<V: Vector>(lanes: &mut [V], others: &[V]) {
+    for (lanes, &others) in lanes.iter_mut().zip(others) {
+        *lanes = lanes.min_max32(others).0;
+    }
+}
+
 /// One depth of the recursion, with permutations of the integers of `width` bits.
 #[derive(Clone, Copy)]
 struct Level {
@@ -85,24 +92,22 @@ impl Level {
 
         // `low` becomes the least member of x's cycle, as P is squared again and again.
         let mut low = identity.clone();
-        let mut ahead = cycle.clone();
-        for round in 0..self.width - 1 {
-            for (low, &ahead) in low.iter_mut().zip(ahead.iter()) {
-                *low = low.min_max32(ahead).0;
-            }
-            if round == self.width - 2 {
-                break;
-            }
-            if round == 0 {
-                self.invert_cycle(&cycle, &mut keys);
-                self.sort(&keys, &mut cycle);
-            }
-            ahead.copy_from_slice(&low);
+        take_minima(&mut low, &cycle);
+        if self.width > 2 {
             self.invert_cycle(&cycle, &mut keys);
-            if round == self.width - 3 {
-                self.sort(&keys, &mut ahead);
-            } else {
-                self.sort_both(&keys, &mut ahead, &mut cycle);
+            self.sort(&keys, &mut cycle);
+        }
+        for round in 2..self.width {
+            if 3 * self.width <= 31 {
+                self.look_ahead_and_square(&mut low, &mut cycle);
+                continue;
+            }
+            let mut ahead = low.clone();
+            self.invert_cycle(&cycle, &mut keys);
+            self.sort(&keys, &mut ahead);
+            take_minima(&mut low, &ahead);
+            if round + 1 < self.width {
+                self.sort(&keys, &mut cycle);
             }
         }
         self.write_layer(&low, first);
@@ -128,6 +133,34 @@ impl Level {
                 (even.shr64(1), (odd ^ one).shr64(1))
             },
         );
+    }
+
+    /// Lowers `low`(x) to `low`(P(x)) if that is less, and squares P, which is `cycle`. A lane must
+    /// hold three values, so that one sort does both, in little enough memory for the level 1 cache.
+    #[inline(always)]
+    fn look_ahead_and_square<V: Vector>(self, low: &mut [V], cycle: &mut [V]) {
+        let (one, width) = (V::splat32(1), self.width);
+        for_pairs(
+            cycle,
+            5 + self.depth,
+            #[inline(always)]
+            |even, odd| {
+                let inverse = [odd ^ one, even ^ one];
+                (
+                    inverse[0].shl64(2 * width) | even,
+                    inverse[1].shl64(2 * width) | odd,
+                )
+            },
+        );
+        for (lanes, low) in cycle.iter_mut().zip(&*low) {
+            *lanes = *lanes | low.shl64(width);
+        }
+        sort32(cycle, self.depth);
+        let mask = V::splat32((1 << width) - 1);
+        for (lanes, low) in cycle.iter_mut().zip(low) {
+            *low = low.min_max32(lanes.shr64(width) & mask).0;
+            *lanes = *lanes & mask;
+        }
     }
 
     /// Replaces f(x) by f(x ⊕ 1).

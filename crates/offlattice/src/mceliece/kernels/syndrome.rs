@@ -54,7 +54,7 @@ pub(crate) const MARGIN: usize = 64;
 /// The caches set the pace. So the matrix is cut into eight bands, which are read side by side as
 /// plain streams of aligned loads. `vector` is read from wherever it lines up with them, and what
 /// they bring in from the neighbouring rows meets its margins. Portable vectors have too few
-/// registers for that, and take one row after another.
+/// registers for that, and take a few neighbouring rows at a time.
 #[inline(always)]
 pub(crate) fn add_product<V: Vector>(
     matrix: &[u8],
@@ -98,16 +98,19 @@ pub(crate) fn add_product<V: Vector>(
         }
     }
     let vector = &vector[MARGIN..][..width.next_multiple_of(16)];
-    for row in 8 * band..rows {
-        let bytes = &matrix[row * width..];
-        let products = match bytes.get(..vector.len()) {
-            Some(bytes) => and_by_limbs(bytes, vector),
-            None => bytes
-                .iter()
-                .zip(vector)
-                .fold(0, |sum, (a, b)| sum ^ a & b)
-                .into(),
-        };
+    let mut row = 8 * band;
+    while row + NEIGHBOURS <= rows && (row + NEIGHBOURS - 1) * width + vector.len() <= matrix.len()
+    {
+        let bytes = &matrix[row * width..][..(NEIGHBOURS - 1) * width + vector.len()];
+        sum[row / 8] ^= neighbouring_products(bytes, width, vector) << (row % 8);
+        for i in 1..=NEIGHBOURS {
+            last_bytes |= bytes[i * width - 1];
+        }
+        row += NEIGHBOURS;
+    }
+    for row in row..rows {
+        let bytes = &matrix[row * width..][..width];
+        let products = bytes.iter().zip(vector).fold(0, |sum, (a, b)| sum ^ a & b);
         sum[row / 8] ^= (products.count_ones() as u8 & 1) << (row % 8);
         last_bytes |= bytes[width - 1];
     }
@@ -132,13 +135,27 @@ fn inner_products<V: Vector>(rows: &[u8], stride: usize, vector: &[u8]) -> V {
     even.fold(odd, 5).parity32()
 }
 
-/// The XOR of the AND of each two limbs.
+/// The rows that share each load of the vector outside the bands.
+const NEIGHBOURS: usize = 4;
+
+/// A bit for the inner product of `vector` with each of the [`NEIGHBOURS`], which lie `width` bytes
+/// apart. The length of `vector` is a multiple of 16.
 #[inline(always)]
-fn and_by_limbs(a: &[u8], b: &[u8]) -> u64 {
-    let limbs = a.as_chunks().0.iter().zip(b.as_chunks().0);
-    limbs.fold(0, |sum, (&a, &b)| {
-        sum ^ u64::from_ne_bytes(a) & u64::from_ne_bytes(b)
-    })
+fn neighbouring_products(rows: &[u8], width: usize, vector: &[u8]) -> u8 {
+    let mut sums = [[0u8; 16]; NEIGHBOURS];
+    for (j, bits) in vector.as_chunks::<16>().0.iter().enumerate() {
+        for (i, sum) in sums.iter_mut().enumerate() {
+            let bytes = &rows[i * width + 16 * j..][..16];
+            for lane in 0..16 {
+                sum[lane] ^= bytes[lane] & bits[lane];
+            }
+        }
+    }
+    let mut products = 0;
+    for (i, sum) in sums.into_iter().enumerate() {
+        products |= (u128::from_ne_bytes(sum).count_ones() as u8 & 1) << i;
+    }
+    products
 }
 
 #[inline(always)]

@@ -50,16 +50,12 @@ impl Backend {
         all
     }
 
-    /// The back end that `OFFLATTICE_BACKEND` names, or else the fastest that is not opt-in.
+    /// The back end that `OFFLATTICE_BACKEND` names, or else the fastest.
     #[inline]
     pub(crate) fn current() -> Self {
         static CHOICE: OnceBox<Backend> = OnceBox::new();
         *CHOICE.get_or_init(|| {
-            let fastest = || {
-                Self::available()
-                    .filter(|backend| !backend.is_opt_in())
-                    .last()
-            };
+            let fastest = || Self::available().last();
             Box::new(Self::requested().or_else(fastest).unwrap_or(Self::Portable))
         })
     }
@@ -73,15 +69,6 @@ impl Backend {
     #[cfg(not(feature = "std"))]
     fn requested() -> Option<Self> {
         None
-    }
-
-    /// Whether it has run only under an emulator, and could be slower than the one before it.
-    fn is_opt_in(self) -> bool {
-        match self {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2Gfni(_) | Self::Avx512Gfni(_) => true,
-            _ => false,
-        }
     }
 
     /// Runs `job` with this back end's token.

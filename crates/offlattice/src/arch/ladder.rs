@@ -108,6 +108,15 @@ mod tests {
     }
 
     #[test]
+    fn a_part_stays_within_its_ladder() {
+        let ladder = Ladder::even(&BYTES, 3, 3, 4);
+        assert_eq!(ladder.part(2, 1).take(), [&[0], &[4]]);
+        assert!(catch_unwind(|| _ = ladder.part(4, 1)).is_err());
+        assert!(catch_unwind(|| _ = ladder.part(1, 4)).is_err());
+        assert!(catch_unwind(|| _ = Ladder::shrinking(&BYTES, 4, 2, 4, 1).part(4, 2)).is_err());
+    }
+
+    #[test]
     fn a_ladder_that_leaves_its_bytes_is_refused() {
         let sizes = [
             ("a byte too long", [4, 3, 4, 1]),

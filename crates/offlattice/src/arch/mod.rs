@@ -20,7 +20,7 @@ pub(crate) mod secret;
 mod shuffled;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod subsets;
-#[cfg(any(target_arch = "x86_64", test))]
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", test)))]
 mod sum_rows;
 #[cfg(all(
     test,
@@ -41,7 +41,7 @@ pub(crate) use backend::Backend;
 pub(crate) use buffer::{Buffer, CACHE_LINE, fill_with_blocks, zeroed};
 pub(crate) use ladder::Ladder;
 pub(crate) use secret::{Public, declassify, reveal, wiping_stack};
-#[cfg(any(target_arch = "x86_64", test))]
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", test)))]
 pub(crate) use sum_rows::{SumRows, SumRowsMut};
 
 use crate::mayo::kernels::Kernels as MayoKernels;

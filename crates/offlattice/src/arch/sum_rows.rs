@@ -115,3 +115,51 @@ impl SumRowsMut<'_, '_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::panic::catch_unwind;
+
+    use super::*;
+    use crate::mayo::kernels::vector::Shifts;
+    use crate::mayo::kernels::vector::twin::Twin;
+
+    const LANES: Twin<4> = Twin;
+
+    #[test]
+    fn bytes_that_get_no_term_are_zero() {
+        let mut room = [MaybeUninit::new(0x5a); 3 * 100];
+        let sums = SumRows::fill(&mut room, 2, 100, |first, mut rows| {
+            let terms = [1, 2].map(|row| LANES.splat(first as u8 + row));
+            for at in [0, 40, 56] {
+                rows.add(LANES, at, &terms);
+            }
+        });
+        for (value, row) in (1..).zip(sums.chunks(100)) {
+            let has_one_term = |at| matches!(at, 0..32 | 40..56 | 72..88);
+            let expected = (0..100).map(|at| value * u8::from(has_one_term(at)));
+            assert!(expected.eq(row.iter().copied()), "{row:?}");
+        }
+    }
+
+    #[test]
+    fn terms_outside_the_rows_are_refused() {
+        let add = |len: usize, at: usize, terms: usize| {
+            catch_unwind(|| {
+                let mut bytes = [0; 90];
+                let mut rows = SumRows::of(&mut bytes[..len], 2, 40, 50);
+                rows.borrow().add(LANES, at, &[LANES.splat(1); 4][..terms]);
+            })
+        };
+        assert!(add(90, 8, 2).is_ok() && add(90, 8, 3).is_ok());
+        for (len, at, terms) in [
+            (89, 0, 2),
+            (90, 9, 2),
+            (90, usize::MAX, 2),
+            (90, 0, 1),
+            (90, 0, 4),
+        ] {
+            assert!(add(len, at, terms).is_err(), "{len} {at} {terms}");
+        }
+    }
+}

@@ -87,14 +87,14 @@ fn freed_memory_holds_only_public_data() {
     }
 }
 
-/// For each round-3 set, in kB: the most that a compact key's operation borrows, and then what a
-/// private and a public key each keep once expanded, and take at most while they expand.
-/// docs/how-it-works/mayo-software.md states these.
-const KILOBYTES: [(&Params, isize, [isize; 2], [isize; 2]); 4] = [
-    (Params::MAYO1_R3, 250, [170, 340], [170, 320]),
-    (Params::MAYO2_R3, 180, [130, 280], [130, 270]),
-    (Params::MAYO3_R3, 420, [400, 790], [400, 780]),
-    (Params::MAYO5_R3, 650, [890, 1750], [880, 1720]),
+/// For each round-3 set, in kB: the most that a compact key's operation borrows, on other back ends
+/// and on `avx512-gfni`. Then what a private and a public key each keep once expanded, and take at
+/// most while they expand. docs/how-it-works/mayo-software.md states these.
+const KILOBYTES: [(&Params, [[isize; 2]; 3]); 4] = [
+    (Params::MAYO1_R3, [[260, 260], [170, 340], [170, 330]]),
+    (Params::MAYO2_R3, [[180, 180], [130, 280], [150, 270]]),
+    (Params::MAYO3_R3, [[420, 540], [400, 790], [400, 780]]),
+    (Params::MAYO5_R3, [[650, 820], [890, 1750], [880, 1730]]),
 ];
 
 fn key(params: &'static Params) -> PrivateKey {
@@ -113,7 +113,9 @@ fn kilobytes<Key>(uses: usize, new: impl Fn() -> Key, operation: impl Fn(&Key)) 
 
 #[test]
 fn operations_take_the_stated_memory() {
-    for (params, compact, private, public) in KILOBYTES {
+    let has_large_bands = offlattice::backend::name() == "avx512-gfni";
+    for (params, [compact, private, public]) in KILOBYTES {
+        let compact = compact[usize::from(has_large_bands)];
         let (signer, signature) = (key(params), key(params).sign(b""));
         let verifier = signer.public_key();
         let sign = |key: &PrivateKey| drop(key.sign(b""));

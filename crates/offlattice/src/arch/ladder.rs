@@ -62,6 +62,7 @@ impl<'a, T> Ladder<'a, T> {
 
     /// The first `rung_len` items of the next `rungs` rungs of an even ladder. Panics if it has fewer.
     #[inline(always)]
+    #[cfg(any(target_arch = "x86_64", test))]
     pub(crate) fn part(&self, rungs: usize, rung_len: usize) -> Self {
         assert!(self.rungs_left >= rungs && self.rung_len >= rung_len && self.shrink.is_none());
         Self {

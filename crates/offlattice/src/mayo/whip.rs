@@ -1,6 +1,6 @@
 //! Sums of m-vectors times powers of z, modulo f(z).
 //!
-//! Each m-vector is copied between runs of zeros, so that a power of z is only a change of address.
+//! Each m-vector of M is copied between runs of zeros, so that a power of z is only a change of address.
 //! In the sets of the specification, the part of a sum beyond z^m is folded back in one step.
 
 use core::ops::Range;
@@ -99,15 +99,16 @@ impl<'a> Whip<'a> {
     /// Sets m-vector io + c of `a` to the sum over j of z^Z(i, j) M(j, c), for a k by o matrix M.
     pub(super) fn columns(&mut self, kernels: impl Kernels, a: &mut [u8], m: &[u8]) {
         let Params { o, k, .. } = *self.params;
-        self.pad(kernels, m, o);
+        self.pad(kernels, m);
         for (i, exponents) in self.params.exponents().chunks_exact(k).enumerate() {
             self.sum(kernels, i * o..(i + 1) * o, exponents);
         }
         self.reduce(kernels, a);
     }
 
-    /// Copies the entries of a matrix of k padded rows between the zeros.
-    fn pad(&mut self, kernels: impl Kernels, matrix: &[u8], columns: usize) {
+    /// Copies the entries of M, which has padded rows, between the zeros.
+    fn pad(&mut self, kernels: impl Kernels, matrix: &[u8]) {
+        let columns = self.params.o;
         let places = self.padded[self.gap..].chunks_mut(columns * self.span);
         for (places, row) in places.zip(matrix.chunks_exact(matrix.len() / self.params.k)) {
             let entries = Rows::dense(row, columns, self.params.entry_len());

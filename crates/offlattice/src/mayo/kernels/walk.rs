@@ -46,6 +46,7 @@ pub(super) trait Walk<L: Lanes> {
 
     /// The last two rows, which are the only ones that need not be whole.
     #[inline(always)]
+    #[cfg_attr(not(any(target_arch = "x86_64", test)), expect(dead_code))]
     fn load_last(&self, lanes: L, [upper, lower]: [Self::Place; 2]) -> [L::Vector; 2] {
         [self.load(lanes, upper), self.load(lanes, lower)]
     }

@@ -99,8 +99,7 @@ pub(crate) fn add_product<V: Vector>(
     }
     let vector = &vector[MARGIN..][..width.next_multiple_of(16)];
     let mut row = 8 * band;
-    while row + NEIGHBOURS <= rows && (row + NEIGHBOURS - 1) * width + vector.len() <= matrix.len()
-    {
+    while (row + NEIGHBOURS - 1) * width + vector.len() <= matrix.len() {
         let bytes = &matrix[row * width..][..(NEIGHBOURS - 1) * width + vector.len()];
         sum[row / 8] ^= neighbouring_products(bytes, width, vector) << (row % 8);
         for i in 1..=NEIGHBOURS {

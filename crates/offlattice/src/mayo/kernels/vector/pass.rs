@@ -84,6 +84,7 @@ fn add_two_rows<A: Affine, const PAIRS: usize>(
     }
 }
 
+/// With `LAST`, they end the strip. Narrow registers are too few to hold all four at once.
 #[inline(always)]
 fn add_four_rows<A: Affine, const PAIRS: usize, const PREPARED: bool, const LAST: bool>(
     cpu: A,

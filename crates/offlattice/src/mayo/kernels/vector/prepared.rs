@@ -1,4 +1,4 @@
-//! P1 of an expanded key, as the back ends with GFNI store it.
+//! The triangle of an expanded key, as the back ends with GFNI store it.
 
 use alloc::vec::Vec;
 use core::marker::PhantomData;

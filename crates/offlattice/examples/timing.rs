@@ -225,6 +225,14 @@ fn check_pmi(checks: &mut Checks) {
         decrypt,
     );
     checks.compare("pmi84 decrypt, invalid or valid", &[0; 13], valid, decrypt);
+    // Unlike those two, this leaves out the branch on the verdict: a random block is rarely valid.
+    let invalid = |rng: &mut Drbg, ciphertext: &mut [u8]| rng.fill(&mut ciphertext[..12]);
+    checks.compare(
+        "pmi84 decrypt, fixed or random invalid block",
+        &[0; 13],
+        invalid,
+        decrypt,
+    );
 }
 
 fn main() -> ExitCode {

@@ -54,9 +54,11 @@ fn pmi_wipes_it() {
             let invalid = black_box(loaded.clone()).decrypt(&[0; 20][..block.len()]);
             (invalid, loaded.decrypt(&block), loaded.candidates(&block))
         });
-        // Two keys are made, and each has three evaluators that only point to their tables.
-        assert_only_public(3 + 6, key.as_bytes(), &usage);
-        assert_eq!(usage.unwiped.iter().filter(|b| b.len() <= 64).count(), 6);
+        // Two keys are made. With AVX2, each has three evaluators that only point to their tables.
+        let evaluators = 6 * usize::from(offlattice::backend::name().starts_with("avx"));
+        assert_only_public(3 + evaluators, key.as_bytes(), &usage);
+        let short_blocks = usage.unwiped.iter().filter(|block| block.len() <= 64);
+        assert_eq!(short_blocks.count(), evaluators);
         assert_eq!(watch(|| key.public_key()).unwiped.len(), 1);
     }
 }

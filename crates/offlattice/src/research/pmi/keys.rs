@@ -121,7 +121,8 @@ impl PrivateKey {
     }
 
     /// Decrypts a block. Fails with [`Error::DecryptionFailed`] if it has no plaintext, and with
-    /// [`Error::AmbiguousCiphertext`] if it has several. All three take the same time.
+    /// [`Error::AmbiguousCiphertext`] if it has several. All three do the same work, but for one
+    /// last branch on that verdict.
     pub fn decrypt(&self, ciphertext: &[u8]) -> Result<Vec<u8>> {
         let block = self.decode(ciphertext)?;
         // The verdict picks a path only once all the work, the wipe included, is done.

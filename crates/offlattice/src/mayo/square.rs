@@ -17,6 +17,8 @@ pub(super) struct Square<'a> {
     params: &'a Params,
     /// The highest power of z, in bytes.
     reach: usize,
+    /// Where B starts in `bytes`.
+    start: usize,
     /// Zeros for that reach and one entry, then B in padded rows, then room to read beyond it.
     bytes: &'a mut [u8],
     /// The same zeros with ones in the place of the entry, and more zeros.
@@ -33,25 +35,22 @@ impl<'a> Square<'a> {
         let (k, entry_len) = (params.k, params.entry_len());
         let reach = (k * (k + 1) / 2).div_ceil(2);
         let sum_len = (entry_len + reach).next_multiple_of(GROUP);
-        let before = (reach + entry_len).next_multiple_of(CACHE_LINE);
+        let start = (reach + entry_len).next_multiple_of(CACHE_LINE);
         Self {
             params,
             reach,
-            bytes: space.zeros(before + k * row_len(params, k) + sum_len),
+            start,
+            bytes: space.zeros(start + k * row_len(params, k) + sum_len),
             mask: space.zeros(reach + sum_len),
             places: space.zeros(2 * reach),
             odd_sum: space.zeros(1 + sum_len),
         }
     }
 
-    fn start(&self) -> usize {
-        (self.reach + self.params.entry_len()).next_multiple_of(CACHE_LINE)
-    }
-
     /// The padded rows of B, which start as zeros.
     pub(super) fn rows_mut(&mut self) -> &mut [u8] {
-        let (start, k) = (self.start(), self.params.k);
-        &mut self.bytes[start..][..k * row_len(self.params, k)]
+        let k = self.params.k;
+        &mut self.bytes[self.start..][..k * row_len(self.params, k)]
     }
 
     /// Writes the unreduced sum, and zeros up to the end of a [`GROUP`].
@@ -71,7 +70,7 @@ impl<'a> Square<'a> {
 
     fn find_places(&mut self) {
         let Params { k, .. } = *self.params;
-        let (first, entry_len) = (self.start() - self.reach, self.params.entry_len());
+        let (first, entry_len) = (self.start - self.reach, self.params.entry_len());
         let stride = row_len(self.params, k);
         let place = |row, column| (first + row * stride + column * entry_len) as u32;
         for i in 0..k {

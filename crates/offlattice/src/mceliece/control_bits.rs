@@ -97,17 +97,20 @@ impl Level {
             self.invert_cycle(&cycle, &mut keys);
             self.sort(&keys, &mut cycle);
         }
-        for round in 2..self.width {
-            if 3 * self.width <= 31 {
+        if self.lane_holds_three() {
+            for _ in 2..self.width {
                 self.look_ahead_and_square(&mut low, &mut cycle);
-                continue;
             }
-            let mut ahead = low.clone();
-            self.invert_cycle(&cycle, &mut keys);
-            self.sort(&keys, &mut ahead);
-            take_minima(&mut low, &ahead);
-            if round + 1 < self.width {
-                self.sort(&keys, &mut cycle);
+        } else {
+            let mut ahead = Buffer::zeroed(p.len());
+            for round in 2..self.width {
+                ahead.copy_from_slice(&low);
+                self.invert_cycle(&cycle, &mut keys);
+                self.sort(&keys, &mut ahead);
+                take_minima(&mut low, &ahead);
+                if round + 1 < self.width {
+                    self.sort(&keys, &mut cycle);
+                }
             }
         }
         self.write_layer(&low, first);
@@ -133,6 +136,11 @@ impl Level {
                 (even.shr64(1), (odd ^ one).shr64(1))
             },
         );
+    }
+
+    /// Whether a key and two values fit the 31 bits that a sort compares.
+    fn lane_holds_three(self) -> bool {
+        3 * self.width <= 31
     }
 
     /// Lowers `low`(x) to `low`(P(x)) if that is less, and squares P, which is `cycle`. A lane must
@@ -196,7 +204,7 @@ impl Level {
     /// [`Self::sort`] for two lists, in one pass if a lane can hold a key and both values.
     #[inline(always)]
     fn sort_both<V: Vector>(self, keys: &[V], a: &mut [V], b: &mut [V]) {
-        if 3 * self.width > 31 {
+        if !self.lane_holds_three() {
             self.sort(keys, a);
             return self.sort(keys, b);
         }

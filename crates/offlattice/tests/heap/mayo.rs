@@ -91,7 +91,7 @@ fn freed_memory_holds_only_public_data() {
 /// and on `avx512-gfni`. Then what a private and a public key each keep once expanded, and take at
 /// most while they expand. docs/how-it-works/mayo-software.md states these.
 const KILOBYTES: [(&Params, [[isize; 2]; 3]); 4] = [
-    (Params::MAYO1_R3, [[260, 260], [170, 340], [170, 330]]),
+    (Params::MAYO1_R3, [[250, 250], [170, 340], [170, 320]]),
     (Params::MAYO2_R3, [[180, 180], [130, 280], [150, 270]]),
     (Params::MAYO3_R3, [[420, 540], [400, 790], [400, 780]]),
     (Params::MAYO5_R3, [[650, 820], [890, 1750], [880, 1730]]),

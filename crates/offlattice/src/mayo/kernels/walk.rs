@@ -35,8 +35,8 @@ pub(super) trait Walk<L: Lanes> {
     /// Where a row lies. It is loaded apart, so that it takes no register until it is needed.
     type Place: Copy;
 
-    /// Whether `count` more rows surely have no leading zeros here.
-    fn has_whole_rows(&self, count: usize) -> bool;
+    /// Whether there is a next row, which surely has no leading zeros here.
+    fn has_whole_row(&self) -> bool;
 
     /// Where the next `N` rows lie.
     fn places<const N: usize>(&mut self) -> [Self::Place; N];
@@ -54,7 +54,7 @@ pub(super) trait Walk<L: Lanes> {
     /// The next row of any kind, or zeros after the last.
     #[inline(always)]
     fn next(&mut self, lanes: L) -> L::Vector {
-        if !self.has_whole_rows(1) {
+        if !self.has_whole_row() {
             return lanes.load(tail_mask(L::LEN));
         }
         let [place] = self.places();
@@ -97,8 +97,8 @@ impl<'a, L: Lanes> Walk<L> for DownRows<'a> {
     type Place = &'a [u8];
 
     #[inline(always)]
-    fn has_whole_rows(&self, count: usize) -> bool {
-        self.ladder.rungs_left() >= count + self.ragged_rows
+    fn has_whole_row(&self) -> bool {
+        self.ladder.rungs_left() > self.ragged_rows
     }
 
     #[inline(always)]
@@ -133,7 +133,7 @@ impl<'a, L: Lanes> Walk<L> for DownRows<'a> {
 }
 
 /// A row of a transpose is a column of entries. Its word in a strip is the end of one entry, and
-/// then the start of the one below it. With `PLUS`, the matrix has an addend.
+/// then the start of the one below it. Only with `PLUS` is an addend read.
 pub(super) struct DownTransposed<'a, L: Lanes, const PLUS: bool> {
     /// A rung reaches from the word of a row's first piece to that of its second.
     ladder: Ladder<'a>,
@@ -152,9 +152,11 @@ pub(super) fn down_transposed<'a, L: Lanes, const PLUS: bool>(
     mut visit: impl FnMut(Span, DownTransposed<'a, L, PLUS>),
 ) {
     let ([rows, width], entry_len) = (matrix.size(), matrix.entry_len);
+    assert!(PLUS || matrix.addend.is_none());
     let to_next_piece = matrix.rows.shape().stride - entry_len;
-    let (mut start, mut entry) = (0, 0);
+    let mut start = 0;
     while start < width {
+        let entry = start / entry_len;
         // A strip that would reach a third entry moves left, like the last.
         let border = (entry + 1) * entry_len;
         let end = (start + L::LEN).min(border + entry_len).min(width);
@@ -175,7 +177,6 @@ pub(super) fn down_transposed<'a, L: Lanes, const PLUS: bool>(
             },
         };
         visit(span, walk);
-        entry += usize::from(end >= border) + usize::from(end == border + entry_len);
         start = end;
     }
 }
@@ -184,8 +185,8 @@ impl<'a, L: Lanes, const PLUS: bool> Walk<L> for DownTransposed<'a, L, PLUS> {
     type Place = [&'a [u8]; 2];
 
     #[inline(always)]
-    fn has_whole_rows(&self, count: usize) -> bool {
-        self.ladder.rungs_left() >= count
+    fn has_whole_row(&self) -> bool {
+        self.ladder.rungs_left() > 0
     }
 
     #[inline(always)]

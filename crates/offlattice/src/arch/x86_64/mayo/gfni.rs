@@ -1,7 +1,6 @@
 //! MAYO's kernels for GFNI, on registers of 256 and of 512 bits.
 
 use core::arch::{asm, x86_64::*};
-use core::mem::MaybeUninit;
 use core::ops::{BitAnd, BitOr, BitXor};
 
 use super::aes;
@@ -9,15 +8,13 @@ use super::lanes::Ymm;
 use crate::arch::x86_64::{Avx2Gfni, Avx512Gfni, HasAvx2, SELECT, pin};
 use crate::mayo::kernels::vector::affine::{self, Affine, Block};
 use crate::mayo::kernels::vector::byte_field::{self, ByteField};
-use crate::mayo::kernels::vector::prepared::Prepared;
 use crate::mayo::kernels::vector::{Lanes, Shifts, multiply};
-use crate::mayo::kernels::{Batch, Kernels, Matrix, Rows, Scalars, WORD};
+use crate::mayo::kernels::{Batch, Kernels, Rows, WORD};
 
 /// The items of [`Kernels`] that are the same at both widths.
 macro_rules! kernels_of_any_width {
     ($features:literal) => {
-        type Table = Block;
-        type Arranged = Prepared<Self>;
+        multiply::products!();
 
         #[inline(always)]
         fn vectorised<R>(self, code: impl FnOnce() -> R) -> R {
@@ -27,44 +24,6 @@ macro_rules! kernels_of_any_width {
             }
             // SAFETY: the token proves these features.
             unsafe { run(code) }
-        }
-
-        fn tabulate(self, blocks: &mut [Block], pairs: &[u8], step: usize) {
-            affine::tabulate(self, blocks, pairs, step);
-        }
-
-        fn arrange(self, triangle: Rows<'_>) -> Prepared<Self> {
-            Prepared::new(self, triangle)
-        }
-
-        fn multiply_add(
-            self,
-            sums: &mut [u8],
-            stride: usize,
-            scalars: Scalars<'_, Block>,
-            matrix: Matrix<'_>,
-        ) {
-            multiply::add(self, sums, stride, scalars, matrix);
-        }
-
-        fn multiply_arranged<'a>(
-            self,
-            room: &'a mut [MaybeUninit<u8>],
-            stride: usize,
-            scalars: Scalars<'_, Block>,
-            triangle: &Prepared<Self>,
-        ) -> &'a mut [u8] {
-            multiply::write_prepared(self, room, stride, scalars, triangle)
-        }
-
-        fn multiply<'a>(
-            self,
-            room: &'a mut [MaybeUninit<u8>],
-            stride: usize,
-            scalars: Scalars<'_, Block>,
-            rows: Rows<'_>,
-        ) -> &'a mut [u8] {
-            multiply::write(self, room, stride, scalars, rows)
         }
     };
 }

@@ -106,7 +106,7 @@ impl Product<'_> {
             let row_sums = &mut self.row_sums[..GROUPS.min((span.rows - top).div_ceil(4))];
             for row_sums in &mut *row_sums {
                 for bit in 0..4 {
-                    let row = if walk.has_whole_rows(1) {
+                    let row = if walk.has_whole_row() {
                         let [place] = walk.places();
                         walk.load(Portable, place)
                     } else {

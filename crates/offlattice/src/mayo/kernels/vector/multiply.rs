@@ -69,6 +69,7 @@ fn write_any<'a, A: Affine>(
 /// As few passes as the registers allow, of about one size. A pair takes two registers.
 fn vectors_per_pass<A: Affine>(scalars: Scalars<'_, Block>) -> usize {
     let (pairs, most) = (scalars.pairs(), if A::IS_WIDE { 7 } else { 6 });
+    // The usual case is spared two divisions.
     if pairs <= most {
         return 2 * pairs;
     }
@@ -173,3 +174,50 @@ impl<A: Affine> Operand<A> for &Prepared<A> {
         );
     }
 }
+
+/// The items of [`Kernels`](crate::mayo::kernels::Kernels) that any [`Affine`] has, a twin included.
+macro_rules! products {
+    () => {
+        type Table = Block;
+        type Arranged = $crate::mayo::kernels::vector::prepared::Prepared<Self>;
+
+        fn tabulate(self, blocks: &mut [Block], pairs: &[u8], step: usize) {
+            affine::tabulate(self, blocks, pairs, step);
+        }
+
+        fn arrange(self, triangle: Rows<'_>) -> Self::Arranged {
+            Self::Arranged::new(self, triangle)
+        }
+
+        fn multiply_add(
+            self,
+            sums: &mut [u8],
+            stride: usize,
+            scalars: $crate::mayo::kernels::Scalars<'_, Block>,
+            matrix: $crate::mayo::kernels::Matrix<'_>,
+        ) {
+            multiply::add(self, sums, stride, scalars, matrix);
+        }
+
+        fn multiply<'a>(
+            self,
+            room: &'a mut [core::mem::MaybeUninit<u8>],
+            stride: usize,
+            scalars: $crate::mayo::kernels::Scalars<'_, Block>,
+            rows: Rows<'_>,
+        ) -> &'a mut [u8] {
+            multiply::write(self, room, stride, scalars, rows)
+        }
+
+        fn multiply_arranged<'a>(
+            self,
+            room: &'a mut [core::mem::MaybeUninit<u8>],
+            stride: usize,
+            scalars: $crate::mayo::kernels::Scalars<'_, Block>,
+            triangle: &Self::Arranged,
+        ) -> &'a mut [u8] {
+            multiply::write_prepared(self, room, stride, scalars, triangle)
+        }
+    };
+}
+pub(crate) use products;

@@ -82,8 +82,8 @@ impl<'a, L: Lanes> Walk<L> for DownPrepared<'a> {
     type Place = &'a [u8];
 
     #[inline(always)]
-    fn has_whole_rows(&self, count: usize) -> bool {
-        self.0.rungs_left() >= count
+    fn has_whole_row(&self) -> bool {
+        self.0.rungs_left() > 0
     }
 
     #[inline(always)]

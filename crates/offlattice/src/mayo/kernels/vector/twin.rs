@@ -3,16 +3,14 @@
 use alloc::vec;
 use alloc::vec::Vec;
 use core::array::from_fn;
-use core::mem::MaybeUninit;
 
 use super::affine::{self, Affine, Block, IDENTITY};
 use super::byte_field::{self, ByteField, byte_product};
-use super::prepared::Prepared;
 use super::{Lanes, Shifts, multiply};
 use crate::arch::{Portable, mask};
 use crate::mayo::kernels::tests::{Check, noise};
 use crate::mayo::kernels::word::Limbs;
-use crate::mayo::kernels::{Batch, Kernels, Matrix, Rows, Scalars};
+use crate::mayo::kernels::{Batch, Kernels, Rows};
 
 const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 
@@ -80,8 +78,7 @@ impl<const LIMBS: usize> Affine for Twin<LIMBS> {
 }
 
 impl<const LIMBS: usize> Kernels for Twin<LIMBS> {
-    type Table = Block;
-    type Arranged = Prepared<Self>;
+    multiply::products!();
 
     fn vectorised<R>(self, code: impl FnOnce() -> R) -> R {
         code()
@@ -95,44 +92,6 @@ impl<const LIMBS: usize> Kernels for Twin<LIMBS> {
         batches: &mut [Batch],
     ) -> &mut [u8] {
         Portable.counter_mode(key, iv, first, batches)
-    }
-
-    fn tabulate(self, blocks: &mut [Block], pairs: &[u8], step: usize) {
-        affine::tabulate(self, blocks, pairs, step);
-    }
-
-    fn arrange(self, triangle: Rows<'_>) -> Prepared<Self> {
-        Prepared::new(self, triangle)
-    }
-
-    fn multiply_add(
-        self,
-        sums: &mut [u8],
-        stride: usize,
-        scalars: Scalars<'_, Block>,
-        matrix: Matrix<'_>,
-    ) {
-        multiply::add(self, sums, stride, scalars, matrix);
-    }
-
-    fn multiply<'a>(
-        self,
-        room: &'a mut [MaybeUninit<u8>],
-        stride: usize,
-        scalars: Scalars<'_, Block>,
-        rows: Rows<'_>,
-    ) -> &'a mut [u8] {
-        multiply::write(self, room, stride, scalars, rows)
-    }
-
-    fn multiply_arranged<'a>(
-        self,
-        room: &'a mut [MaybeUninit<u8>],
-        stride: usize,
-        scalars: Scalars<'_, Block>,
-        triangle: &Prepared<Self>,
-    ) -> &'a mut [u8] {
-        multiply::write_prepared(self, room, stride, scalars, triangle)
     }
 
     fn solver_len(unknowns: usize, entry_len: usize) -> usize {
